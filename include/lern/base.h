@@ -1,0 +1,61 @@
+/* What every part of the API shares: statuses, text, and control over long calls. */
+#ifndef LERN_BASE_H
+#define LERN_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define LERN_API extern "C" __attribute__((visibility("default")))
+#else
+#define LERN_API __attribute__((visibility("default")))
+#endif
+
+#define LERN_VERSION "0.1.0"
+
+/* The first field of every options struct. Its *_INIT macro sets it, along with the defaults. */
+#define LERN_OPTIONS_VERSION 1
+
+typedef enum lern_status {
+    LERN_OK = 0,
+    LERN_INVALID,   /* a bad argument or bad input */
+    LERN_TOO_LARGE, /* input past a documented limit */
+    LERN_NO_MEMORY,
+    LERN_IO,       /* the system refused a file operation */
+    LERN_FOREIGN,  /* not a Lernmatrix file, or not the kind that was asked for */
+    LERN_NEWER,    /* a file from a later release */
+    LERN_DAMAGED,  /* a file that fails its checksums or contradicts itself */
+    LERN_CANCELLED /* the progress callback said to stop */
+} lern_status;
+
+/* Why this thread's latest failed call failed. The text lives until its next failure. It may quote the
+ * caller's input, control characters included. */
+LERN_API const char *lern_error(void);
+
+/* Borrowed UTF-8. It need not end in a NUL, and `bytes` may be NULL when `size` is 0. */
+typedef struct lern_text {
+    const char *bytes;
+    size_t size;
+} lern_text;
+
+/* Borrows a NUL-terminated string. NULL gives the empty text. */
+LERN_API lern_text lern_text_of(const char *string);
+
+/* How a long call runs. All zeros means every core and no reports. Threads never change an answer. */
+typedef struct lern_run {
+    unsigned threads;
+    /* Called on the caller's own thread, which must not use the same handle from it. Return false to
+     * cancel. */
+    bool (*progress)(void *context, uint64_t done, uint64_t total);
+    void *context;
+} lern_run;
+
+/* The instruction set in use: "avx512", "avx2", "neon" or "baseline". It is the widest that the CPU has,
+ * unless the environment variable LERN_KERNEL names another that it has. */
+LERN_API const char *lern_kernel_name(void);
+
+/* Whether `path` is a regular file that starts as a Lernmatrix file does. */
+LERN_API bool lern_is_learnt_file(const char *path);
+
+#endif

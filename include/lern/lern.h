@@ -1,0 +1,9 @@
+/* Lernmatrix, an associative memory engine. This header brings in the whole public API. */
+#ifndef LERN_LERN_H
+#define LERN_LERN_H
+
+#include <lern/base.h>
+#include <lern/rows.h>
+#include <lern/table.h>
+
+#endif

@@ -1,0 +1,15 @@
+file(GLOB sources CONFIGURE_DEPENDS */*.c)
+
+add_library(lern_objects OBJECT ${sources})
+target_include_directories(lern_objects PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_link_libraries(lern_objects PUBLIC PkgConfig::UTF8PROC PkgConfig::XXHASH Threads::Threads m)
+
+add_library(lern_static STATIC)
+add_library(lern_shared SHARED)
+foreach(library lern_static lern_shared)
+  target_link_libraries(${library} PUBLIC lern_objects)
+  set_target_properties(${library} PROPERTIES
+    OUTPUT_NAME lern
+    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()

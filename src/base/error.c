@@ -1,0 +1,44 @@
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    LONGEST_QUOTE = 80
+};
+
+static _Thread_local char message[LERN_ERROR_BYTES];
+
+const char *lern_error(void)
+{
+    return message;
+}
+
+void lern_set_error(const char *format, ...)
+{
+    char composed[LERN_ERROR_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(composed, sizeof composed, format, arguments);
+    va_end(arguments);
+    memcpy(message, composed, strlen(composed) + 1);
+}
+
+int lern_quoted_size(lern_text text)
+{
+    if (text.size <= LONGEST_QUOTE)
+        return (int)text.size;
+    int size = LONGEST_QUOTE;
+    while (size > 0 && (text.bytes[size] & 0xC0) == 0x80) /* not in the middle of a character */
+        size--;
+    return size;
+}
+
+lern_status lern_check_options_version(uint32_t version)
+{
+    if (version == LERN_OPTIONS_VERSION)
+        return LERN_OK;
+    return lern_fail(LERN_INVALID, "the options have version %u, not %d: start them from their _INIT macro",
+                     version, LERN_OPTIONS_VERSION);
+}

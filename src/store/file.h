@@ -1,0 +1,40 @@
+/* The container that every kind of memory is saved in: numbered sections, checksummed by the page.
+ * docs/format.md specifies it. */
+#ifndef LERN_STORE_FILE_H
+#define LERN_STORE_FILE_H
+
+#include <lern/base.h>
+
+typedef enum lern_file_kind {
+    LERN_FILE_TABLE = 1
+} lern_file_kind;
+
+typedef struct lern_span {
+    const void *bytes;
+    size_t size;
+} lern_span;
+
+/* A mapped file. Threads may share it. */
+typedef struct lern_file lern_file;
+
+/* Checks the header and the list of sections, and reads nothing else. */
+lern_status lern_file_open(lern_file **file, const char *path, lern_file_kind kind);
+void lern_file_close(lern_file *file);
+
+size_t lern_file_section_count(const lern_file *file);
+
+/* The section lies within the file and is aligned to LERN_ALIGNMENT. Verify its bytes before reading. */
+lern_span lern_file_section(const lern_file *file, size_t index);
+
+/* Checks those pages under a range of a section that are not yet checked. A NULL file, which stands for
+ * bytes that were built in memory, passes. */
+lern_status lern_file_verify(const lern_file *file, const void *bytes, size_t size);
+
+/* Gives LERN_DAMAGED, with a message that names the file and says `what` is wrong with its contents. */
+lern_status lern_file_damaged(const lern_file *file, const char *what);
+
+/* Writes beside `path`, syncs and renames: a failure leaves the old file whole, and nothing else. */
+lern_status lern_file_save(const char *path, lern_file_kind kind, const lern_span *sections, size_t count,
+                           const lern_run *run);
+
+#endif
