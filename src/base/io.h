@@ -1,0 +1,54 @@
+/* Every file system call in the library goes through here, so that a test can make any of them fail.
+ *
+ * A call that fails gives false, -1 or NULL and sets errno, for its caller to word the message. One that is
+ * interrupted is made again. `folder` is a descriptor, or AT_FDCWD. */
+#ifndef LERN_BASE_IO_H
+#define LERN_BASE_IO_H
+
+#include <lern/base.h>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+
+/* The descriptor is not inherited across exec. */
+int lern_io_open(int folder, const char *name, int flags, mode_t mode);
+/* Releases the descriptor even when it fails. Accepts -1. */
+bool lern_io_close(int descriptor);
+
+bool lern_io_stat(const char *path, struct stat *about);
+bool lern_io_stat_open(int descriptor, struct stat *about);
+/* Writes a NUL-terminated target. EINVAL means that `path` is not a symbolic link. */
+bool lern_io_read_link(const char *path, char *target, size_t capacity);
+
+/* Read-only. The mapping outlives the descriptor. */
+const void *lern_io_map(int descriptor, size_t size);
+void lern_io_unmap(const void *bytes, size_t size);
+
+/* All of the bytes, or a failure. */
+bool lern_io_read(int descriptor, void *bytes, size_t size, uint64_t offset);
+bool lern_io_write(int descriptor, const void *bytes, size_t size, uint64_t offset);
+/* A hint that lets the disk work while the caller prepares more. */
+void lern_io_start_sync(int descriptor, size_t size, uint64_t offset);
+bool lern_io_sync(int descriptor);
+
+/* An owner or group of -1 is left as it is. */
+bool lern_io_set_owner(int descriptor, uid_t owner, gid_t group);
+bool lern_io_set_mode(int descriptor, mode_t mode);
+/* Gives the file the access control list of `path`, or none if that has none. */
+bool lern_io_copy_acl(int descriptor, const char *path);
+
+/* A file to write that vanishes with its descriptor, unless lern_io_link names it. Many systems and file
+ * systems have no such thing. */
+int lern_io_open_unnamed(int folder, mode_t mode);
+bool lern_io_link(int descriptor, int folder, const char *name);
+bool lern_io_rename(int folder, const char *from, const char *to);
+bool lern_io_remove(int folder, const char *name);
+
+/* For tests: the call after the next `successes` fails, once, with `error` in errno. A negative number
+ * disarms. Gives what was left of the previous countdown, which is negative if it fired. */
+long lern_io_fail_after(long successes, int error);
+/* For tests: the system is handed at most this many bytes at a time to read or write. 0 lifts the limit. */
+void lern_io_limit_transfers(size_t bytes);
+
+#endif

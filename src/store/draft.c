@@ -1,0 +1,158 @@
+#include "store/draft.h"
+
+#include "base/error.h"
+#include "base/io.h"
+#include "base/random.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    MOST_LINKS = 40 /* as Linux allows */
+};
+
+static lern_status cannot_save(const lern_draft *draft, int error)
+{
+    return lern_fail(LERN_IO, "cannot save '%s': %s", draft->path, strerror(error));
+}
+
+/* The length of the part up to and including the last slash. */
+static size_t folder_length(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+/* Unlike realpath, this follows a link to a file that does not exist yet. */
+static lern_status find_target(lern_draft *draft)
+{
+    char link[PATH_MAX];
+    const char *next = draft->path;
+    for (int links = 0; links <= MOST_LINKS; links++) {
+        const size_t kept = next[0] == '/' ? 0 : folder_length(draft->target), added = strlen(next) + 1;
+        if (added > sizeof draft->target - kept)
+            return cannot_save(draft, ENAMETOOLONG);
+        memcpy(draft->target + kept, next, added);
+        if (!lern_io_read_link(draft->target, link, sizeof link))
+            return errno == EINVAL || errno == ENOENT ? LERN_OK : cannot_save(draft, errno);
+        next = link;
+    }
+    return cannot_save(draft, ELOOP);
+}
+
+static lern_status open_folder(lern_draft *draft)
+{
+    char folder[PATH_MAX];
+    const int length = (int)folder_length(draft->target);
+    (void)snprintf(folder, sizeof folder, "%.*s", length, draft->target);
+    draft->folder = lern_io_open(AT_FDCWD, length ? folder : ".", O_RDONLY | O_DIRECTORY, 0);
+    return draft->folder >= 0 ? LERN_OK : cannot_save(draft, errno);
+}
+
+/* The process, the address and the time tell any two drafts apart. The target's own name is left out
+ * because it may be as long as a name can be. */
+static void choose_name(lern_draft *draft)
+{
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_REALTIME, &now);
+    uint64_t unique = lern_scramble((uint64_t)now.tv_sec << 32 | (uint64_t)now.tv_nsec);
+    unique = lern_scramble(lern_scramble(unique ^ (uint64_t)getpid()) ^ (uintptr_t)draft);
+    (void)snprintf(draft->name, sizeof draft->name, ".lern-%016" PRIx64 ".tmp", unique);
+}
+
+/* Unnamed where possible, so that even a kill leaves nothing behind. */
+static lern_status create(lern_draft *draft, mode_t mode)
+{
+    choose_name(draft);
+    draft->descriptor = lern_io_open_unnamed(draft->folder, mode);
+    if (draft->descriptor >= 0)
+        return LERN_OK;
+    draft->descriptor = lern_io_open(draft->folder, draft->name, O_WRONLY | O_CREAT | O_EXCL, mode);
+    draft->named = draft->descriptor >= 0;
+    return draft->named ? LERN_OK : cannot_save(draft, errno);
+}
+
+/* EINVAL is an id that this user namespace does not map; ENOTSUP a file system without owners or modes. */
+static bool is_refusal(int error)
+{
+    return error == EPERM || error == EINVAL || error == ENOTSUP || error == ENOSYS;
+}
+
+/* The draft starts private, and no step here lets in anyone whom the old file kept out. */
+static lern_status copy_access(const lern_draft *draft, const struct stat *old)
+{
+    mode_t mode = old->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO);
+    if (lern_io_set_owner(draft->descriptor, (uid_t)-1, old->st_gid)) {
+        if (!lern_io_copy_acl(draft->descriptor, draft->target))
+            return cannot_save(draft, errno);
+    } else if (is_refusal(errno)) {
+        /* The group changes, so it and the others get only what both had. */
+        const mode_t common = mode & (mode >> 3) & S_IRWXO;
+        mode = (mode & S_IRWXU) | common << 3 | common;
+    } else {
+        return cannot_save(draft, errno);
+    }
+    if (!lern_io_set_mode(draft->descriptor, mode) && !is_refusal(errno))
+        return cannot_save(draft, errno);
+    if (!lern_io_set_owner(draft->descriptor, old->st_uid, (gid_t)-1) && !is_refusal(errno))
+        return cannot_save(draft, errno);
+    return LERN_OK;
+}
+
+lern_status lern_draft_begin(lern_draft *draft, const char *path)
+{
+    *draft = (lern_draft){.path = path, .folder = -1, .descriptor = -1};
+    if (!path || !path[0])
+        return lern_fail(LERN_INVALID, "no file was named to save");
+    struct stat old;
+    const bool replacing = lern_io_stat(path, &old);
+    if (!replacing && errno != ENOENT)
+        return cannot_save(draft, errno);
+    if (replacing && !S_ISREG(old.st_mode))
+        return lern_fail(LERN_IO, "cannot save '%s': it is %s", path,
+                         S_ISDIR(old.st_mode) ? "a directory" : "not a regular file");
+    LERN_TRY(find_target(draft));
+    LERN_TRY(open_folder(draft));
+    LERN_TRY(create(draft, replacing ? 0600 : 0666));
+    return replacing ? copy_access(draft, &old) : LERN_OK;
+}
+
+lern_status lern_draft_write(lern_draft *draft, const void *bytes, size_t size, uint64_t offset)
+{
+    if (!lern_io_write(draft->descriptor, bytes, size, offset))
+        return cannot_save(draft, errno);
+    lern_io_start_sync(draft->descriptor, size, offset);
+    return LERN_OK;
+}
+
+lern_status lern_draft_commit(lern_draft *draft)
+{
+    if (!lern_io_sync(draft->descriptor))
+        return cannot_save(draft, errno);
+    /* A link cannot replace a file, so an unnamed draft too passes through its own name. */
+    if (!draft->named && !lern_io_link(draft->descriptor, draft->folder, draft->name))
+        return cannot_save(draft, errno);
+    draft->named = true;
+    const bool closed = lern_io_close(draft->descriptor);
+    draft->descriptor = -1;
+    if (!closed || !lern_io_rename(draft->folder, draft->name, draft->target + folder_length(draft->target)))
+        return cannot_save(draft, errno);
+    draft->named = false;
+    /* EINVAL is a file system that cannot sync folders. */
+    if (!lern_io_sync(draft->folder) && errno != EINVAL)
+        return lern_fail(LERN_IO, "'%s' was saved, but may not survive a power cut: syncing its folder: %s",
+                         draft->path, strerror(errno));
+    return LERN_OK;
+}
+
+void lern_draft_end(lern_draft *draft)
+{
+    (void)lern_io_close(draft->descriptor);
+    if (draft->named)
+        (void)lern_io_remove(draft->folder, draft->name);
+    (void)lern_io_close(draft->folder);
+}

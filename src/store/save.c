@@ -1,0 +1,116 @@
+/* Laying sections out in checksummed pages. */
+#include "store/file.h"
+
+#include "base/error.h"
+#include "base/pool.h"
+#include "store/draft.h"
+#include "store/format.h"
+
+#include <string.h>
+
+enum {
+    CHUNK = 256 * LERN_PAGE /* hashed and written at a time, and still in the cache for the second */
+};
+
+typedef struct writer {
+    lern_draft draft;
+    const lern_run *run;
+    lern_header *head;
+    size_t head_size;
+    uint64_t *checksums;
+    size_t pages, pages_written;
+    uint8_t *chunk;
+    size_t filled;
+} writer;
+
+static lern_status flush(writer *out)
+{
+    const size_t size = lern_round_up(out->filled, LERN_PAGE), first = out->pages_written;
+    memset(out->chunk + out->filled, 0, size - out->filled);
+    for (size_t i = 0; i < size / LERN_PAGE; i++)
+        out->checksums[first + i] = lern_page_hash(out->chunk + i * LERN_PAGE, first + i);
+    LERN_TRY(lern_draft_write(&out->draft, out->chunk, size, out->head_size + first * LERN_PAGE));
+    out->pages_written += size / LERN_PAGE;
+    out->filled = 0;
+    return lern_report(out->run, out->pages_written * LERN_PAGE, out->pages * LERN_PAGE);
+}
+
+static lern_status append(writer *out, const void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        const size_t part = lern_min(size - done, CHUNK - out->filled);
+        memcpy(out->chunk + out->filled, (const uint8_t *)bytes + done, part);
+        out->filled += part;
+        done += part;
+        if (out->filled == CHUNK)
+            LERN_TRY(flush(out));
+    }
+    return LERN_OK;
+}
+
+static lern_status write_body(writer *out, const lern_span *sections, size_t count)
+{
+    static const uint8_t zeros[LERN_ALIGNMENT];
+    for (size_t i = 0; i < count; i++) {
+        LERN_TRY(append(out, sections[i].bytes, sections[i].size));
+        LERN_TRY(append(out, zeros, lern_round_up(sections[i].size, LERN_ALIGNMENT) - sections[i].size));
+    }
+    return out->filled ? flush(out) : LERN_OK;
+}
+
+static lern_status write_checksums(writer *out)
+{
+    const size_t size = out->pages * sizeof *out->checksums;
+    out->head->identity = XXH3_64bits(out->checksums, size);
+    for (size_t page = 0; page < out->pages; page++)
+        out->checksums[page] ^= out->head->identity;
+    return lern_draft_write(&out->draft, out->checksums, size, out->head_size + out->pages * LERN_PAGE);
+}
+
+static lern_status write_head(writer *out, lern_file_kind kind, const lern_span *sections, size_t count)
+{
+    lern_header *header = out->head;
+    uint64_t *sizes = (uint64_t *)(header + 1);
+    for (size_t i = 0; i < count; i++)
+        sizes[i] = sections[i].size;
+    memcpy(header->magic, LERN_MAGIC, sizeof header->magic);
+    header->version = LERN_FORMAT_VERSION;
+    header->kind = kind;
+    header->section_count = count;
+    header->body_pages = out->pages;
+    header->list_checksum = lern_list_checksum(header);
+    header->checksum = lern_header_checksum(header);
+    return lern_draft_write(&out->draft, header, out->head_size, 0);
+}
+
+static lern_status write_file(writer *out, lern_file_kind kind, const lern_span *sections, size_t count)
+{
+    size_t body_size = 0;
+    for (size_t i = 0; i < count; i++)
+        body_size += lern_round_up(sections[i].size, LERN_ALIGNMENT);
+    out->pages = lern_round_up(body_size, LERN_PAGE) / LERN_PAGE;
+    out->head_size = lern_head_size(count);
+    out->head = lern_alloc_zeroed(out->head_size, 1);
+    out->checksums = lern_alloc(out->pages, sizeof *out->checksums);
+    out->chunk = lern_alloc(CHUNK, 1);
+    if (!out->head || !out->checksums || !out->chunk)
+        return LERN_NO_MEMORY;
+    LERN_TRY(write_body(out, sections, count));
+    LERN_TRY(write_checksums(out));
+    LERN_TRY(write_head(out, kind, sections, count));
+    return lern_draft_commit(&out->draft);
+}
+
+lern_status lern_file_save(const char *path, lern_file_kind kind, const lern_span *sections, size_t count,
+                           const lern_run *run)
+{
+    writer out = {.run = run};
+    lern_status status = lern_draft_begin(&out.draft, path);
+    if (status == LERN_OK)
+        status = write_file(&out, kind, sections, count);
+    lern_draft_end(&out.draft);
+    lern_free(out.head);
+    lern_free(out.checksums);
+    lern_free(out.chunk);
+    return status;
+}
