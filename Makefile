@@ -1,0 +1,77 @@
+# The front door. CMake does the building, and each target first installs what it lacks.
+#
+#   make           build/lern and the library      make bench    against the peers (DATA=, BENCH_ARGS=)
+#   make demo      a tour on real data             make lint     format, static analysis and types
+#   make test      the C and command tests         make format   rewrite the sources in our format
+#   make sanitize  the tests under ASan and UBSan  make clean    remove build/
+
+JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+
+BUILD_PACKAGES = gcc libc6-dev cmake pkg-config libutf8proc-dev libxxhash-dev libcsv-dev libjansson-dev
+TEST_PACKAGES = $(BUILD_PACKAGES) libcmocka-dev python3 python3-venv
+DEMO_PACKAGES = $(BUILD_PACKAGES) python3 wamerican-insane codespell wordnet-base pocketsphinx-en-us
+BENCH_PACKAGES = $(DEMO_PACKAGES) ieee-data g++ python3-dev python3-venv pybind11-dev
+
+C_FILES = $(shell find include src cli bench examples tests -name '*.[ch]')
+TEST_VENV = build/venv/test
+LINT_VENV = build/venv/lint
+BENCH_VENV = build/venv/bench
+
+# Each takes a folder, then any options for CMake.
+configure = cmake -S . -B $(1) $(2) --log-level=WARNING >/dev/null
+compile = $(call configure,$(1),$(2)) && MAKEFLAGS=-s cmake --build $(1) --parallel $(JOBS)
+
+define run_tests
+@scripts/need $(TEST_PACKAGES)
+@scripts/venv $(TEST_VENV) scripts/requirements-test.txt
+@$(call compile,$(1),-DLERN_TESTS=ON $(2))
+cd $(1) && ctest --output-on-failure --no-tests=error --parallel $(JOBS)
+LERN="$(CURDIR)/$(1)/lern" $(TEST_VENV)/bin/python -m pytest tests
+endef
+
+.PHONY: all test sanitize demo bench lint format clean
+.NOTPARALLEL:
+
+all:
+	@scripts/need $(BUILD_PACKAGES)
+	@$(call compile,build)
+
+test:
+	$(call run_tests,build)
+
+# By default a finding exits with 1, which a test would take for "nothing found".
+sanitize: export ASAN_OPTIONS = exitcode=99:allocator_may_return_null=1
+sanitize: export UBSAN_OPTIONS = exitcode=99:print_stacktrace=1
+sanitize:
+	$(call run_tests,build/sanitize,-DLERN_SANITIZE=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_C_FLAGS_SANITIZE=-O1)
+
+demo:
+	@scripts/need $(DEMO_PACKAGES)
+	@$(call compile,build)
+	python3 examples/demo.py --lern build/lern --work build/demo
+
+bench:
+	@scripts/need $(BENCH_PACKAGES)
+	@CMAKE_TOOLCHAIN_FILE="$(abspath bench/system-pybind11.cmake)" scripts/venv $(BENCH_VENV) bench/requirements.txt
+	@$(call compile,build)
+	$(BENCH_VENV)/bin/python -m bench --build build $(if $(DATA),--data "$(DATA)") $(BENCH_ARGS)
+
+lint:
+	@scripts/need $(TEST_PACKAGES) clang-format clang-tidy
+	@scripts/venv $(LINT_VENV) scripts/requirements-lint.txt
+	@echo clang-format; clang-format --dry-run --Werror $(C_FILES)
+	$(LINT_VENV)/bin/ruff check
+	$(LINT_VENV)/bin/ruff format --check
+	$(LINT_VENV)/bin/mypy
+	@$(call configure,build/lint,-DLERN_TESTS=ON -DCMAKE_BUILD_TYPE=Debug)
+	scripts/tidy build/lint $(JOBS)
+
+format:
+	@scripts/need clang-format
+	@scripts/venv $(LINT_VENV) scripts/requirements-lint.txt
+	@clang-format -i $(C_FILES)
+	$(LINT_VENV)/bin/ruff check --quiet --select I --fix
+	$(LINT_VENV)/bin/ruff format
+
+clean:
+	rm -rf build
