@@ -120,7 +120,7 @@ def with_typo(text: str, chance: random.Random) -> str:
     """Drops, adds, replaces or swaps a character, anywhere, spaces included."""
     at = chance.randrange(len(text) - 1)
     letter = chance.choice(string.ascii_lowercase)
-    this, following = text[at : at + 2]
+    this, following = text[at], text[at + 1]
     slips = (following, letter + this + following, letter + following, following + this)
     return text[:at] + chance.choice(slips) + text[at + 2 :]
 

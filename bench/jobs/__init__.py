@@ -1,0 +1,18 @@
+"""The benchmark's jobs. Each is a module whose `run` yields lines of the table; list a new one here."""
+
+from collections.abc import Callable, Iterator
+
+from bench.jobs import kernels, learning, organisations, small_lists, spelling, start, threads, words
+from bench.report import Line
+from bench.setting import Setting
+
+JOBS: dict[str, Callable[[Setting], Iterator[Line]]] = {
+    "words": words.run,
+    "spelling": spelling.run,
+    "learning": learning.run,
+    "organisations": organisations.run,
+    "threads": threads.run,
+    "start": start.run,
+    "kernels": kernels.run,
+    "small-lists": small_lists.run,
+}
