@@ -1,0 +1,78 @@
+#include "base/text.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <utf8proc.h>
+
+lern_text lern_text_of(const char *string)
+{
+    return (lern_text){string, string ? strlen(string) : 0};
+}
+
+static bool is_space(char byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+lern_text lern_text_trim(lern_text text)
+{
+    while (text.size && is_space(text.bytes[0]))
+        text.bytes++, text.size--;
+    while (text.size && is_space(text.bytes[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+/* Takes one character off the front, or gives -1 if there is none or it is not valid. */
+static int32_t take_character(lern_text *text)
+{
+    int32_t character = -1;
+    const utf8proc_ssize_t size =
+        utf8proc_iterate((const uint8_t *)text->bytes, (utf8proc_ssize_t)text->size, &character);
+    if (size <= 0)
+        return -1;
+    text->bytes += size;
+    text->size -= (size_t)size;
+    return character;
+}
+
+size_t lern_text_valid_size(lern_text text)
+{
+    unsigned char any = 0;
+    for (size_t i = 0; i < text.size; i++)
+        any |= (unsigned char)text.bytes[i];
+    if (any < 0x80)
+        return text.size;
+    lern_text rest = text;
+    while (take_character(&rest) >= 0) {
+    }
+    return text.size - rest.size;
+}
+
+bool lern_same_name(lern_text a, lern_text b)
+{
+    a = lern_text_trim(a);
+    b = lern_text_trim(b);
+    while (a.size && b.size) {
+        const int32_t first = take_character(&a), second = take_character(&b);
+        if (first < 0 || second < 0 || utf8proc_toupper(first) != utf8proc_toupper(second))
+            return false;
+    }
+    return a.size == b.size;
+}
+
+bool lern_text_to_number(lern_text text, double *number)
+{
+    char copy[64], *end = NULL;
+    if (text.size == 0 || text.size >= sizeof copy)
+        return false;
+    memcpy(copy, text.bytes, text.size);
+    copy[text.size] = '\0';
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return false;
+    *number = strtod_l(copy, &end, plain);
+    freelocale(plain);
+    return end == copy + text.size && isfinite(*number);
+}

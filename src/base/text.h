@@ -1,0 +1,26 @@
+/* Small helpers on borrowed UTF-8. */
+#ifndef LERN_BASE_TEXT_H
+#define LERN_BASE_TEXT_H
+
+#include <lern/base.h>
+
+#include <string.h>
+
+static inline bool lern_text_equal(lern_text a, lern_text b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
+}
+
+/* Without the ASCII white space at either end. */
+lern_text lern_text_trim(lern_text text);
+
+/* The number of leading bytes that are valid UTF-8. */
+size_t lern_text_valid_size(lern_text text);
+
+/* Whether two names differ only by case and outer spaces. */
+bool lern_same_name(lern_text a, lern_text b);
+
+/* Reads a finite number that is the whole text, written as in C whatever the locale. */
+bool lern_text_to_number(lern_text text, double *number);
+
+#endif

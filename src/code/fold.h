@@ -1,0 +1,35 @@
+/* Text reduced to the letters that codes and alignment compare. docs/recall.md gives the rules. */
+#ifndef LERN_CODE_FOLD_H
+#define LERN_CODE_FOLD_H
+
+#include "base/alloc.h"
+#include "kernel/align.h"
+
+/* Start from {0}. */
+typedef struct lern_folded {
+    LERN_ARRAY(lern_letter) letters;
+    LERN_ARRAY(int32_t) characters; /* scratch */
+} lern_folded;
+
+/* Appends the letters of `text`, the first of which starts a word. A blank text has none. */
+lern_status lern_fold(lern_folded *folded, lern_text text);
+void lern_folded_free(lern_folded *folded);
+
+static inline lern_letters lern_folded_from(const lern_folded *folded, size_t start)
+{
+    return (lern_letters){folded->letters.items + start, folded->letters.count - start};
+}
+
+/* Takes the first word off `rest`, which is not empty. */
+static inline lern_letters lern_take_word(lern_letters *rest)
+{
+    lern_letters word = {rest->items, 1};
+    while (word.count < rest->count && !(word.items[word.count].traits & LERN_STARTS))
+        word.count++;
+    *rest = (lern_letters){rest->items + word.count, rest->count - word.count};
+    return word;
+}
+
+const char *lern_unicode_version(void);
+
+#endif

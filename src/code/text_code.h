@@ -1,0 +1,50 @@
+/* Folded text as a sparse pattern. Each feature is a key, so the code space costs nothing until it is used. */
+#ifndef LERN_CODE_TEXT_CODE_H
+#define LERN_CODE_TEXT_CODE_H
+
+#include "code/fold.h"
+#include "matrix/matrix.h"
+
+#include <lern/table.h>
+
+typedef LERN_ARRAY(lern_key) lern_keys;
+
+/* A key is 12 bits of space, 4 of kind and 48 of content. Spaces keep the columns of a table apart. */
+typedef enum lern_key_kind {
+    LERN_KEY_PAIR = 1,
+    LERN_KEY_TRIPLE,
+    LERN_KEY_ENDS,     /* a word's first and last letters, which outlast a slip in a short word */
+    LERN_KEY_ANAGRAM,  /* a word's letters in any order */
+    LERN_KEY_SPELLING, /* a whole text, byte for byte */
+    LERN_KEY_BLANK
+} lern_key_kind;
+
+static inline lern_key lern_make_key(lern_key_kind kind, uint64_t content)
+{
+    return (uint64_t)kind << 48 | (content & 0xFFFFFFFFFFFFU);
+}
+
+static inline lern_key_kind lern_kind_of(lern_key key)
+{
+    return (lern_key_kind)(key >> 48 & 0xF);
+}
+
+static inline lern_key lern_in_space(lern_key key, unsigned space)
+{
+    return key | (uint64_t)space << 52;
+}
+
+/* Appends the open pairs or the triples of each word, repeats and all. */
+lern_status lern_code_text(lern_keys *keys, lern_letters text, lern_code code);
+
+/* The same for letters taken as one word, whatever breaks they have. */
+lern_status lern_code_word(lern_keys *keys, lern_letters word, lern_code code);
+
+/* Appends the features that are no part of either code, but help to find a row of several words. */
+lern_status lern_code_helpers(lern_keys *keys, lern_letters text);
+lern_key lern_spelling_key(lern_text text);
+
+/* Removes the repeats among the keys from `start` on, keeping the first of each in order. */
+lern_status lern_keys_unique(lern_keys *keys, size_t start);
+
+#endif

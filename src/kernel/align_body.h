@@ -1,0 +1,124 @@
+/* The alignment of align.h, with one text in each lane. */
+
+/* What every lane has after the same number of letters. */
+typedef struct position {
+    shorts code, kin;      /* of the letter before */
+    shorts space, omitted; /* for reading that letter, and for passing over it */
+    shorts edge;           /* for starting or ending here; barred beyond the lane's end */
+    shorts ended;
+    shorts rows[3];
+} position;
+
+INLINE shorts splat(int value)
+{
+    return (shorts){0} + (int16_t)value;
+}
+
+INLINE shorts choose(shorts mask, shorts set, shorts clear)
+{
+    return (mask & set) | (~mask & clear);
+}
+
+/* Fills positions 0 to the longest text's length, which it gives, and one more with no letter. */
+static size_t load_texts(const lern_align_costs *costs, const lern_letters *texts, size_t count, position *at)
+{
+    enum {
+        PRESENT = 1 << 14
+    };
+    size_t longest = 0;
+    for (size_t lane = 0; lane < count; lane++)
+        longest = texts[lane].count > longest ? texts[lane].count : longest;
+    for (size_t j = 0; j <= longest + 1; j++)
+        at[j].code = at[j].kin = splat(0);
+    for (size_t lane = 0; lane < count; lane++) {
+        const lern_letters text = texts[lane];
+        for (size_t j = 0; j < text.count; j++) {
+            at[j + 1].code[lane] = (int16_t)text.items[j].code;
+            at[j + 1].kin[lane] = (int16_t)(text.items[j].traits | PRESENT);
+        }
+    }
+
+    shorts within = splat(-1);
+    for (size_t j = 1; j <= longest + 1; j++) {
+        const shorts traits = at[j].kin;
+        const shorts present = (traits & PRESENT) != 0, starts = (traits & LERN_STARTS) != 0;
+        const shorts inside = present & ((traits & (LERN_STARTS | LERN_UNSPACED)) == 0);
+        at[j].kin = traits & LERN_KIN;
+        at[j].space = starts & costs->space;
+        at[j].omitted = at[j].space + (starts & costs->at_start) +
+                        choose((traits & LERN_SLIGHT) != 0, splat(costs->omitted.slight),
+                               choose(at[j].kin == LERN_KIN_VOWEL, splat(costs->omitted.vowel),
+                                      splat(costs->omitted.other)));
+        at[j - 1].edge = choose(within, inside & costs->inside, splat(LERN_ALIGN_BARRED));
+        at[j - 1].ended = splat(j == 1 ? 0 : LERN_ALIGN_BARRED);
+        within = present;
+    }
+    return longest;
+}
+
+INLINE void start_word(const lern_align_costs *costs, position *at, size_t longest)
+{
+    shorts left = splat(LERN_ALIGN_BARRED);
+    for (size_t j = 0; j <= longest; j++) {
+        const shorts inside = at[j].edge != 0;
+        const shorts fresh = (inside & costs->inside) + costs->jump;
+        const shorts start = least(fresh, at[j].ended + (inside & costs->space)) - at[j + 1].space;
+        at[j].rows[0] = at[j].rows[2] = left = least(start, left);
+        left += at[j + 1].omitted;
+    }
+}
+
+/* Fills the row for letter i of the word. The three rows take turns. */
+INLINE void read_letter(const lern_align_costs *costs, const lern_letter *letters, size_t i, position *at,
+                        size_t longest)
+{
+    const size_t older = (i + 2) % 3, above = i % 3, row = (i + 1) % 3;
+    const lern_letter typed = letters[i];
+    const shorts code = splat(typed.code), code_before = splat(i ? letters[i - 1].code : 0);
+    const shorts kin = splat(typed.traits & LERN_KIN ? typed.traits & LERN_KIN : -1);
+    const shorts added = splat(lern_letter_cost(&costs->added, costs->at_start, typed.traits));
+    const shorts changed = splat(costs->changed + (typed.traits & LERN_STARTS ? costs->at_start : 0));
+    const shorts kin_saving = splat(costs->changed - costs->changed_to_kin);
+    const shorts swapped = splat(i ? costs->swapped : LERN_ALIGN_BARRED), barred = splat(LERN_ALIGN_BARRED);
+
+    shorts diagonal = at[0].rows[above], left = at[0].rows[row] = diagonal + added, swap = barred;
+    for (size_t j = 1; j <= longest; j++) {
+        const shorts same = at[j].code == code, up = at[j].rows[above];
+        const shorts change = ~same & (changed - ((at[j].kin == kin) & kin_saving));
+        const shorts read = least(diagonal + change, choose(at[j].code == code_before, swap, barred));
+        at[j].rows[row] = left = least(least(read + at[j].space, up + added), left + at[j].omitted);
+        /* Half of a swap, which the next letter of the text may complete. */
+        swap = choose(same, at[j - 1].rows[older] + at[j].space + swapped, barred);
+        diagonal = up;
+    }
+}
+
+INLINE shorts end_word(const lern_align_word *word, position *at, size_t longest)
+{
+    const size_t row = word->letters.count % 3;
+    shorts best = splat(word->miss);
+    for (size_t j = 0; j <= longest; j++)
+        best = least(best, at[j].rows[row] + at[j].edge);
+    for (size_t j = 0; j <= longest; j++)
+        at[j].ended = at[j].rows[row] - best;
+    return best;
+}
+
+static void align(const lern_align_cue *cue, const lern_letters *texts, size_t count, void *scratch,
+                  int16_t *costs)
+{
+    position *const at = scratch;
+    const lern_align_costs prices = *cue->costs; /* a copy, which the stores below cannot alias */
+    for (size_t first = 0; first < count; first += LANES) {
+        const size_t lanes = count - first < LANES ? count - first : LANES;
+        const size_t longest = load_texts(&prices, texts + first, lanes, at);
+        for (size_t w = 0; w < cue->count; w++) {
+            const lern_align_word *word = &cue->words[w];
+            start_word(&prices, at, longest);
+            for (size_t i = 0; i < word->letters.count; i++)
+                read_letter(&prices, word->letters.items, i, at, longest);
+            const shorts best = end_word(word, at, longest);
+            memcpy(&costs[w * count + first], &best, lanes * sizeof *costs);
+        }
+    }
+}

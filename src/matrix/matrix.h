@@ -1,0 +1,52 @@
+/* A bit matrix of up to 65,536 columns. Its rows are named by 64-bit keys, and only those with a one exist. */
+#ifndef LERN_MATRIX_MATRIX_H
+#define LERN_MATRIX_MATRIX_H
+
+#include "kernel/sums.h"
+#include "store/file.h"
+
+/* Never 0, which marks a free slot. */
+typedef uint64_t lern_key;
+
+typedef struct lern_row {
+    const void *data; /* a bitmap, or a rising list of uint16_t columns: lern_row_is_list says which */
+    uint32_t ones;    /* 0 for a row that does not exist */
+    uint32_t weight;  /* in a sum; the caller's to set */
+} lern_row;
+
+/* A list takes an eighth of the bitmap's room at the changeover, and about as long to add. */
+static inline bool lern_row_is_list(size_t ones, size_t columns)
+{
+    return ones < lern_bitmap_words(columns) / 2;
+}
+
+/* Adds rows of a matrix with this many columns to `sums`, whose ceiling must stay within LERN_MAX_SUM. */
+void lern_rows_sum(lern_sums *sums, const lern_row *rows, size_t count, size_t columns);
+
+/* An entry of the directory, which is a hash table with linear probing. */
+typedef struct lern_matrix_slot {
+    lern_key key;
+    uint32_t start; /* in the rows' data, in units of two bytes */
+    uint32_t ones;
+} lern_matrix_slot;
+
+/* A view: whoever built or mapped the two spans owns them. */
+typedef struct lern_matrix {
+    const lern_file *file; /* NULL if built in memory */
+    lern_span directory, data;
+    size_t columns;
+} lern_matrix;
+
+static inline size_t lern_matrix_home(lern_key key, size_t slots)
+{
+    const uint64_t mixed = (key ^ key >> 29) * 0x9E3779B97F4A7C15U;
+    return (size_t)(((mixed >> 32) * slots) >> 32);
+}
+
+/* Looks up a row for each key, with weight 1, and verifies its data. */
+lern_status lern_matrix_select(const lern_matrix *matrix, const lern_key *keys, size_t count, lern_row *rows);
+
+/* Adds each row's number of ones to `totals`, without reading the rows. */
+lern_status lern_matrix_count(const lern_matrix *matrix, const lern_key *keys, size_t count, uint64_t *totals);
+
+#endif
