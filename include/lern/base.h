@@ -58,4 +58,13 @@ LERN_API const char *lern_kernel_name(void);
 /* Whether `path` is a regular file that starts as a Lernmatrix file does. */
 LERN_API bool lern_is_learnt_file(const char *path);
 
+/* What a learnt file holds. */
+typedef enum lern_kind {
+    LERN_KIND_TABLE = 1,
+    LERN_KIND_PATTERNS,
+    LERN_KIND_CUES
+} lern_kind;
+
+LERN_API lern_status lern_kind_of_file(lern_kind *kind, const char *path);
+
 #endif

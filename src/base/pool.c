@@ -53,6 +53,21 @@ lern_status lern_report(const lern_run *run, uint64_t done, uint64_t total)
     return LERN_OK;
 }
 
+static bool report_stage(void *context, uint64_t done, uint64_t total)
+{
+    const uint64_t steps = 100; /* in each percent */
+    const lern_stage *stage = context;
+    const uint64_t within = total ? (stage->to - stage->from) * steps * done / total : 0;
+    return stage->whole->progress(stage->whole->context, stage->from * steps + within, 100 * steps);
+}
+
+lern_run lern_stage_run(lern_stage *stage)
+{
+    if (!stage->whole)
+        return (lern_run){0};
+    return (lern_run){stage->whole->threads, stage->whole->progress ? report_stage : NULL, stage};
+}
+
 static void record_failure(pool *shared, size_t task, lern_status status)
 {
     atomic_store(&shared->stopping, true);

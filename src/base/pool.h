@@ -17,4 +17,13 @@ lern_status lern_pool_run(const lern_run *run, size_t tasks, lern_task task, voi
 /* Reports progress; LERN_CANCELLED if the callback says to stop. `run` may be NULL. */
 lern_status lern_report(const lern_run *run, uint64_t done, uint64_t total);
 
+/* One part of a longer call, whose progress runs from one percentage of the whole to another. */
+typedef struct lern_stage {
+    const lern_run *whole; /* may be NULL */
+    unsigned from, to;
+} lern_stage;
+
+/* The result borrows `stage`. */
+lern_run lern_stage_run(lern_stage *stage);
+
 #endif

@@ -14,6 +14,8 @@ enum {
     FLAGS_PER_WORD = 64
 };
 
+#define ANY_KIND ((lern_kind)0)
+
 struct lern_file {
     const uint8_t *body;
     size_t body_size;
@@ -81,10 +83,12 @@ static lern_status map(lern_file *file)
 
 static const char *kind_name(uint32_t kind)
 {
-    return kind == LERN_FILE_TABLE ? "a table" : "an unknown kind of memory";
+    static const char *const names[] = {"an unknown kind of memory", "a table", "a pattern memory",
+                                        "a cue memory"};
+    return names[kind <= LERN_KIND_CUES ? kind : 0];
 }
 
-static lern_status check_header(const lern_file *file, lern_file_kind kind)
+static lern_status check_header(const lern_file *file, lern_kind kind)
 {
     const lern_header *header = file->mapping.bytes;
     if (memcmp(header->magic, LERN_MAGIC, lern_min(file->mapping.size, LERN_MAGIC_BYTES)) != 0)
@@ -101,7 +105,9 @@ static lern_status check_header(const lern_file *file, lern_file_kind kind)
         return lern_file_damaged(file, "its header fails its checksum");
     if (header->version == 0 || header->reserved != 0)
         return lern_file_damaged(file, "its header is impossible");
-    if (header->kind != kind)
+    if (kind == ANY_KIND && (header->kind < LERN_KIND_TABLE || header->kind > LERN_KIND_CUES))
+        return lern_fail(LERN_FOREIGN, "'%s' holds %s", file->path, kind_name(header->kind));
+    if (kind != ANY_KIND && header->kind != kind)
         return lern_fail(LERN_FOREIGN, "'%s' holds %s, not %s", file->path, kind_name(header->kind),
                          kind_name(kind));
     return LERN_OK;
@@ -149,7 +155,7 @@ static lern_status locate_sections(lern_file *file)
     return LERN_OK;
 }
 
-static lern_status load(lern_file *file, lern_file_kind kind)
+static lern_status load(lern_file *file, lern_kind kind)
 {
     LERN_TRY(map(file));
     LERN_TRY(check_header(file, kind));
@@ -157,7 +163,7 @@ static lern_status load(lern_file *file, lern_file_kind kind)
     return locate_sections(file);
 }
 
-lern_status lern_file_open(lern_file **file, const char *path, lern_file_kind kind)
+lern_status lern_file_open(lern_file **file, const char *path, lern_kind kind)
 {
     *file = NULL;
     if (!path)
@@ -173,6 +179,15 @@ lern_status lern_file_open(lern_file **file, const char *path, lern_file_kind ki
     else
         lern_file_close(opened);
     return status;
+}
+
+lern_status lern_kind_of_file(lern_kind *kind, const char *path)
+{
+    lern_file *file = NULL;
+    LERN_TRY(lern_file_open(&file, path, ANY_KIND));
+    *kind = (lern_kind)((const lern_header *)file->mapping.bytes)->kind;
+    lern_file_close(file);
+    return LERN_OK;
 }
 
 void lern_file_close(lern_file *file)

@@ -5,10 +5,6 @@
 
 #include <lern/base.h>
 
-typedef enum lern_file_kind {
-    LERN_FILE_TABLE = 1
-} lern_file_kind;
-
 typedef struct lern_span {
     const void *bytes;
     size_t size;
@@ -18,7 +14,7 @@ typedef struct lern_span {
 typedef struct lern_file lern_file;
 
 /* Checks the header and the list of sections, and reads nothing else. */
-lern_status lern_file_open(lern_file **file, const char *path, lern_file_kind kind);
+lern_status lern_file_open(lern_file **file, const char *path, lern_kind kind);
 void lern_file_close(lern_file *file);
 
 size_t lern_file_section_count(const lern_file *file);
@@ -33,8 +29,9 @@ lern_status lern_file_verify(const lern_file *file, const void *bytes, size_t si
 /* Gives LERN_DAMAGED, with a message that names the file and says `what` is wrong with its contents. */
 lern_status lern_file_damaged(const lern_file *file, const char *what);
 
-/* Writes beside `path`, syncs and renames: a failure leaves the old file whole, and nothing else. */
-lern_status lern_file_save(const char *path, lern_file_kind kind, const lern_span *sections, size_t count,
+/* Writes beside `path`, syncs and renames: a failure leaves the old file whole, and nothing else. Only
+ * if the folder then fails to sync is the new file in place. */
+lern_status lern_file_save(const char *path, lern_kind kind, const lern_span *sections, size_t count,
                            const lern_run *run);
 
 #endif

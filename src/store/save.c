@@ -67,7 +67,7 @@ static lern_status write_checksums(writer *out)
     return lern_draft_write(&out->draft, out->checksums, size, out->head_size + out->pages * LERN_PAGE);
 }
 
-static lern_status write_head(writer *out, lern_file_kind kind, const lern_span *sections, size_t count)
+static lern_status write_head(writer *out, lern_kind kind, const lern_span *sections, size_t count)
 {
     lern_header *header = out->head;
     uint64_t *sizes = (uint64_t *)(header + 1);
@@ -83,7 +83,7 @@ static lern_status write_head(writer *out, lern_file_kind kind, const lern_span 
     return lern_draft_write(&out->draft, header, out->head_size, 0);
 }
 
-static lern_status write_file(writer *out, lern_file_kind kind, const lern_span *sections, size_t count)
+static lern_status write_file(writer *out, lern_kind kind, const lern_span *sections, size_t count)
 {
     size_t body_size = 0;
     for (size_t i = 0; i < count; i++)
@@ -101,7 +101,7 @@ static lern_status write_file(writer *out, lern_file_kind kind, const lern_span 
     return lern_draft_commit(&out->draft);
 }
 
-lern_status lern_file_save(const char *path, lern_file_kind kind, const lern_span *sections, size_t count,
+lern_status lern_file_save(const char *path, lern_kind kind, const lern_span *sections, size_t count,
                            const lern_run *run)
 {
     writer out = {.run = run};

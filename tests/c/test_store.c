@@ -81,14 +81,14 @@ static int leave_scratch(void **state)
 
 static lern_status save(const char *path, lern_span content, const lern_run *run)
 {
-    return lern_file_save(path, LERN_FILE_TABLE, &content, 1, run);
+    return lern_file_save(path, LERN_KIND_TABLE, &content, 1, run);
 }
 
 /* Opens and verifies everything. */
 static lern_status check(const char *path)
 {
     lern_file *file = NULL;
-    lern_status status = lern_file_open(&file, path, LERN_FILE_TABLE);
+    lern_status status = lern_file_open(&file, path, LERN_KIND_TABLE);
     for (size_t i = 0; status == LERN_OK && i < lern_file_section_count(file); i++)
         status = lern_file_verify(file, lern_file_section(file, i).bytes, lern_file_section(file, i).size);
     lern_file_close(file);
@@ -107,7 +107,7 @@ static void assert_section(const lern_file *file, size_t index, lern_span expect
 static void assert_holds(const char *path, lern_span content)
 {
     lern_file *file = NULL;
-    assert_ok(lern_file_open(&file, path, LERN_FILE_TABLE));
+    assert_ok(lern_file_open(&file, path, LERN_KIND_TABLE));
     assert_section(file, 0, content);
     lern_file_close(file);
 }
@@ -181,9 +181,9 @@ static void sections_come_back_as_saved(void **state)
         sections[i] = (lern_span){i ? noise + i : NULL, sizes[i % 9]};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
         lern_file *file = NULL;
-        assert_ok(lern_file_save(PATH, LERN_FILE_TABLE, sections, counts[i], NULL));
+        assert_ok(lern_file_save(PATH, LERN_KIND_TABLE, sections, counts[i], NULL));
         assert_true(lern_is_learnt_file(PATH));
-        assert_ok(lern_file_open(&file, PATH, LERN_FILE_TABLE));
+        assert_ok(lern_file_open(&file, PATH, LERN_KIND_TABLE));
         assert_int_equal(lern_file_section_count(file), counts[i]);
         for (size_t section = 0; section < counts[i]; section++)
             assert_section(file, section, sections[section]);
@@ -227,7 +227,7 @@ static void other_things_are_refused_by_name(void **state)
     const char *paths[] = {PATH, ".", "pipe", "missing", NULL};
     for (size_t i = 0; i < sizeof paths / sizeof *paths; i++)
         assert_false(lern_is_learnt_file(paths[i]));
-    assert_ok(lern_file_save(PATH, LERN_FILE_TABLE + 100, NULL, 0, NULL));
+    assert_ok(lern_file_save(PATH, LERN_KIND_TABLE + 100, NULL, 0, NULL));
     assert_fails(check(PATH), LERN_FOREIGN, "not a table");
 }
 
@@ -336,7 +336,7 @@ static void only_ranges_that_touch_damage_fail(void **state)
     overwrite("damage", 6, (1 + 63) * LERN_PAGE);
     overwrite("damage", 6, (1 + 192) * LERN_PAGE);
     overwrite("damage", 6, (1 + 230) * LERN_PAGE);
-    assert_ok(lern_file_open(&file, PATH, LERN_FILE_TABLE));
+    assert_ok(lern_file_open(&file, PATH, LERN_KIND_TABLE));
     assert_ok(lern_pool_run(&(lern_run){.threads = 4}, 20000, verify_range, file));
     assert_fails(lern_file_verify(file, noise, 1), LERN_DAMAGED, "outside");
     assert_fails(lern_file_verify(file, lern_file_section(file, 0).bytes, SIZE_MAX), LERN_DAMAGED, "outside");
@@ -363,7 +363,7 @@ static void a_reader_keeps_the_file_it_opened(void **state)
     (void)state;
     lern_file *file = NULL;
     assert_ok(save(PATH, old_content, NULL));
-    assert_ok(lern_file_open(&file, PATH, LERN_FILE_TABLE));
+    assert_ok(lern_file_open(&file, PATH, LERN_KIND_TABLE));
     assert_ok(save(PATH, large_content, NULL));
     assert_section(file, 0, old_content);
     assert_holds(PATH, large_content);
