@@ -1,0 +1,66 @@
+#include "base/buffer.h"
+
+#include "base/message.h"
+
+#include <stdlib.h>
+
+void *allocate(size_t count, size_t size)
+{
+    void *memory = calloc(count ? count : 1, size);
+    if (!memory)
+        fail("out of memory");
+    return memory;
+}
+
+void buffer_grow(buffer *self, size_t more)
+{
+    const size_t capacity = self->size + more + self->size / 2 + 256;
+    char *bytes = more < SIZE_MAX / 4 ? realloc(self->bytes, capacity) : NULL;
+    if (!bytes)
+        fail("out of memory");
+    self->bytes = bytes;
+    self->capacity = capacity;
+}
+
+void buffer_free(buffer *self)
+{
+    free(self->bytes);
+    *self = (buffer){0};
+}
+
+void buffer_add_number(buffer *self, uint64_t number)
+{
+    size_t digits = 1;
+    for (uint64_t rest = number; rest >= 10; rest /= 10)
+        digits++;
+    char *room = buffer_room(self, digits);
+    self->size += digits;
+    for (; digits > 0; number /= 10)
+        room[--digits] = (char)('0' + number % 10);
+}
+
+void text_list_add(text_list *self, lern_text text)
+{
+    buffer_add_text(&self->bytes, text);
+    buffer_add(&self->ends, &self->bytes.size, sizeof(size_t));
+    self->count++;
+}
+
+lern_text text_list_at(const text_list *self, size_t index)
+{
+    const size_t *ends = (const size_t *)self->ends.bytes;
+    const size_t start = index > 0 ? ends[index - 1] : 0;
+    return (lern_text){self->bytes.bytes + start, ends[index] - start};
+}
+
+void text_list_clear(text_list *self)
+{
+    self->bytes.size = self->ends.size = self->count = 0;
+}
+
+void text_list_free(text_list *self)
+{
+    buffer_free(&self->bytes);
+    buffer_free(&self->ends);
+    self->count = 0;
+}

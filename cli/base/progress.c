@@ -1,0 +1,99 @@
+#include "base/progress.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+static const double QUIET_SECONDS = 0.5, REDRAW_SECONDS = 0.1;
+
+static bool on_terminal;
+static double next_draw;
+static const char *current_activity;
+
+/* Shared with the signal handler, which may run on any thread. */
+static atomic_bool drawn, in_library;
+static atomic_int caught_signal;
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static bool redraw_is_due(void)
+{
+    if (!on_terminal || seconds_now() < next_draw)
+        return false;
+    next_draw = seconds_now() + REDRAW_SECONDS;
+    drawn = true;
+    return true;
+}
+
+void progress_erase(void)
+{
+    static const char erase[] = "\r\033[K";
+    if (drawn)
+        drawn = write(STDERR_FILENO, erase, sizeof erase - 1) < 0;
+}
+
+/* Dying of the signal, rather than exiting, lets a shell loop around us stop too. */
+static void die_of(int number)
+{
+    progress_erase();
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
+static void on_signal(int number)
+{
+    caught_signal = number;
+    if (!in_library)
+        die_of(number);
+}
+
+void progress_init(void)
+{
+    static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
+    const struct sigaction handled = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < sizeof stopping / sizeof *stopping; i++) {
+        struct sigaction inherited;
+        if (sigaction(stopping[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(stopping[i], &handled, NULL);
+    }
+    /* A file size limit then fails the write, which is reported and cleaned up. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+    on_terminal = isatty(STDERR_FILENO);
+    next_draw = seconds_now() + QUIET_SECONDS;
+}
+
+static bool on_progress(void *context, uint64_t done, uint64_t total)
+{
+    (void)context;
+    if (current_activity && total > 0 && redraw_is_due())
+        (void)fprintf(stderr, "\r%s: %.0f%%\033[K", current_activity, 100.0 * (double)done / (double)total);
+    return caught_signal == 0;
+}
+
+lern_run progress_begin(const char *activity, unsigned threads)
+{
+    current_activity = activity;
+    in_library = true;
+    return (lern_run){.threads = threads, .progress = on_progress};
+}
+
+void progress_end(void)
+{
+    in_library = false;
+    if (caught_signal)
+        die_of(caught_signal);
+}
+
+void progress_count(const char *verb, uint64_t count, const char *things)
+{
+    if (redraw_is_due())
+        (void)fprintf(stderr, "\r%s %" PRIu64 " %s\033[K", verb, count, things);
+}

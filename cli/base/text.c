@@ -1,0 +1,140 @@
+#include "base/text.h"
+
+#include <string.h>
+#include <utf8proc.h>
+
+bool text_starts_with(lern_text text, const char *start)
+{
+    const size_t size = strlen(start);
+    return text.size >= size && memcmp(text.bytes, start, size) == 0;
+}
+
+/* The size of the space that starts `text`, or ends it, or 0. */
+static size_t outer_space(lern_text text, bool at_end)
+{
+    static const char *const wide[] = {"\u00a0", "\u2009", "\u200b", "\u202f", "\u3000", "\ufeff"};
+    if (text.size == 0)
+        return 0;
+    const unsigned char edge = (unsigned char)text.bytes[at_end ? text.size - 1 : 0];
+    if (edge < 0x80)
+        return edge == ' ' || (edge >= '\t' && edge <= '\r');
+    for (size_t i = 0; i < sizeof wide / sizeof *wide; i++) {
+        const size_t size = strlen(wide[i]);
+        if (size <= text.size && text_starts_with(text_after(text, at_end ? text.size - size : 0), wide[i]))
+            return size;
+    }
+    return 0;
+}
+
+lern_text text_trim(lern_text text)
+{
+    for (size_t size; (size = outer_space(text, false)) > 0;)
+        text = text_after(text, size);
+    for (size_t size; (size = outer_space(text, true)) > 0;)
+        text.size -= size;
+    return text;
+}
+
+bool text_same_name(lern_text a, lern_text b)
+{
+    a = text_trim(a);
+    b = text_trim(b);
+    while (a.size > 0 && b.size > 0)
+        if (utf8proc_tolower(text_take(&a)) != utf8proc_tolower(text_take(&b)))
+            return false;
+    return a.size == b.size;
+}
+
+static bool skip_one_of(lern_text *rest, const char *choices)
+{
+    if (rest->size == 0 || rest->bytes[0] == '\0' || !strchr(choices, rest->bytes[0]))
+        return false;
+    *rest = text_after(*rest, 1);
+    return true;
+}
+
+static bool skip_digits(lern_text *rest)
+{
+    bool any = false;
+    while (skip_one_of(rest, "0123456789"))
+        any = true;
+    return any;
+}
+
+bool text_is_number(lern_text text)
+{
+    skip_one_of(&text, "+-");
+    bool has_digits = skip_digits(&text);
+    while (skip_one_of(&text, ".,"))
+        has_digits |= skip_digits(&text);
+    if (skip_one_of(&text, "eE")) {
+        skip_one_of(&text, "+-");
+        has_digits &= skip_digits(&text);
+    }
+    return has_digits && text.size == 0;
+}
+
+int32_t text_take(lern_text *rest)
+{
+    int32_t character = (unsigned char)rest->bytes[0];
+    utf8proc_ssize_t size = 1;
+    if (character >= 0x80)
+        size = utf8proc_iterate((const uint8_t *)rest->bytes, (utf8proc_ssize_t)rest->size, &character);
+    *rest = text_after(*rest, size > 0 ? (size_t)size : 1);
+    return size > 0 ? character : -1;
+}
+
+bool text_is_utf8(lern_text text)
+{
+    while (text.size > 0)
+        if (text_take(&text) < 0)
+            return false;
+    return true;
+}
+
+bool is_control(int32_t character)
+{
+    return character < 0x20 || (character >= 0x7f && character <= 0x9f) ||
+           (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+}
+
+static char *spell_escape(char *out, uint32_t value)
+{
+    *out++ = '\\';
+    if (value >= '\t' && value <= '\r') {
+        *out++ = "tnvfr"[value - '\t'];
+        return out;
+    }
+    *out++ = value > 0xff ? 'u' : 'x';
+    for (int shift = value > 0xff ? 12 : 4; shift >= 0; shift -= 4)
+        *out++ = "0123456789abcdef"[(value >> shift) & 15];
+    return out;
+}
+
+size_t text_make_visible(char *out, lern_text text)
+{
+    char *end = out;
+    while (text.size > 0) {
+        const char *start = text.bytes;
+        const int32_t character = text_take(&text);
+        if (is_control(character))
+            end = spell_escape(end, character < 0 ? (unsigned char)*start : (uint32_t)character);
+        else
+            while (start < text.bytes)
+                *end++ = *start++;
+    }
+    return (size_t)(end - out);
+}
+
+lern_text text_fit(lern_text text, size_t limit, size_t *width)
+{
+    lern_text fitting = {text.bytes, 0};
+    *width = 0;
+    for (lern_text rest = text; rest.size > 0; fitting.size = text.size - rest.size) {
+        const size_t wider = *width + (size_t)utf8proc_charwidth(text_take(&rest));
+        if (wider > limit)
+            break;
+        *width = wider;
+    }
+    return fitting;
+}

@@ -1,0 +1,51 @@
+/* Small questions about UTF-8 text, and how it may be shown on a terminal. */
+#ifndef CLI_TEXT_H
+#define CLI_TEXT_H
+
+#include <lern/lern.h>
+
+/* The arguments for "%.*s". */
+#define TEXT_ARGS(text) (int)(text).size, ((text).size ? (text).bytes : "")
+
+/* What follows the first `count` bytes. */
+static inline lern_text text_after(lern_text text, size_t count)
+{
+    return (lern_text){text.bytes + count, text.size - count};
+}
+
+bool text_starts_with(lern_text text, const char *start);
+
+/* Without outer spaces, including the no-break and wide ones that pasted text brings. */
+lern_text text_trim(lern_text text);
+
+static inline bool text_is_blank(lern_text text)
+{
+    return text_trim(text).size == 0;
+}
+
+/* Ignores case and outer spaces. */
+bool text_same_name(lern_text a, lern_text b);
+
+/* Such as 12, -0.5, +1e-3 or -1.234,50. */
+bool text_is_number(lern_text text);
+
+bool text_is_utf8(lern_text text);
+
+/* Takes one character off `rest`, which must not be empty. An invalid byte is taken alone, and gives -1. */
+int32_t text_take(lern_text *rest);
+
+/* Whether a terminal might obey the character, or reorder its line for it, instead of showing it. */
+bool is_control(int32_t character);
+
+enum {
+    VISIBLE_GROWTH = 4
+};
+
+/* Copies `text`, with controls and invalid bytes spelt as escapes, and gives the size of the copy. `out`
+ * needs VISIBLE_GROWTH bytes for each of the text's. */
+size_t text_make_visible(char *out, lern_text text);
+
+/* The longest start of visible text that fits in `limit` terminal columns, and the `width` it takes. */
+lern_text text_fit(lern_text text, size_t limit, size_t *width);
+
+#endif

@@ -1,0 +1,64 @@
+#include "commands/command.h"
+
+#include "base/message.h"
+#include "input/lines.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const option output_option = {"output", 'o', "FILE", "where to save what is learnt"};
+
+static bool is_same_file(const char *source, const struct stat *target)
+{
+    struct stat about;
+    const int result = strcmp(source, "-") == 0 ? fstat(STDIN_FILENO, &about) : stat(source, &about);
+    return result == 0 && about.st_dev == target->st_dev && about.st_ino == target->st_ino;
+}
+
+/* Only a learnt file may be replaced, or an empty one such as mktemp leaves. */
+static void check_target(const char *source, const char *target)
+{
+    struct stat about;
+    if (strcmp(target, "-") == 0)
+        fail("a learnt file cannot go to standard output; give -o a file's name");
+    if (stat(target, &about) != 0)
+        return;
+    if (is_same_file(source, &about))
+        fail("%s is the source itself; give -o another name", target);
+    if (!S_ISREG(about.st_mode))
+        fail("%s is not a regular file; give -o a file's name", target);
+    if (about.st_size > 0 && !lern_is_learnt_file(target))
+        fail("%s exists and is not a learnt file; remove it, or give -o another name", target);
+}
+
+static int run(const arguments *given)
+{
+    const char *source = given->operands[0], *target = option_value(given, &output_option);
+    if (!target || !*target)
+        fail("learn needs -o FILE, to say where to save what it learns");
+    check_target(source, target);
+    if (is_learnt(source))
+        fail("%s is a learnt file already; learn takes a list or a table", input_name(source));
+    const memory_kind *kind = kind_for(given, source);
+    command_check_kind(&learn_command, kind, given);
+    kind->learn(given, source, target);
+    return STATUS_DONE;
+}
+
+static const kind_usage *usage_for(const memory_kind *kind)
+{
+    return &kind->learn_usage;
+}
+
+const command learn_command = {
+    .name = "learn",
+    .summary = "learn a list or a table, and save it for instant recall",
+    .usage = "SOURCE -o FILE [OPTION]...",
+    .description = "Learns SOURCE and saves it as FILE, which then opens at once. '-' is standard input.\n"
+                   "An existing FILE is replaced only if it is a learnt file, and whole or not at all.\n",
+    .options = (const option *const[]){&output_option, &as_option, &threads_option, &help_option, NULL},
+    .usage_for = usage_for,
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

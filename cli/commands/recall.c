@@ -1,0 +1,26 @@
+#include "commands/command.h"
+
+static int run(const arguments *given)
+{
+    const char *path = given->operands[0];
+    const memory_kind *kind = kind_for(given, path);
+    command_check_kind(&recall_command, kind, given);
+    return kind->recall(given, path);
+}
+
+static const kind_usage *usage_for(const memory_kind *kind)
+{
+    return &kind->recall_usage;
+}
+
+const command recall_command = {
+    .name = "recall",
+    .summary = "find the rows that best fit some cues",
+    .usage = "FILE [CUE]... [--in COLUMN=CUE]... [--each FILE] [OPTION]...",
+    .description = "FILE is a learnt file, or text to learn on the spot. '-' is standard input.\n",
+    .options = (const option *const[]){&as_option, &format_option, &threads_option, &help_option, NULL},
+    .usage_for = usage_for,
+    .fewest_operands = 1,
+    .most_operands = SIZE_MAX,
+    .run = run,
+};

@@ -1,0 +1,23 @@
+/* What each format gives the reader: starting one sets its names, `next`, `state` and `release`. */
+#ifndef CLI_FORMATS_H
+#define CLI_FORMATS_H
+
+#include "input/reader.h"
+
+void list_start(reader *self, const read_options *options);
+void delimited_start(reader *self, const read_options *options);
+void json_lines_start(reader *self);
+
+/* Whether the first line that is not blank, cut at tabs, names one of the table's columns. */
+bool list_names_a_column(reader *self, const lern_table *table);
+
+/* Adds a column. One with a blank name is called after its position, as in "column3". */
+void reader_add_column(reader *self, lern_text name);
+
+/* Room for the `count` cells of the row being read. */
+static inline lern_text *reader_cells(reader *self, size_t count)
+{
+    return (lern_text *)buffer_room(&self->cells, count * sizeof(lern_text));
+}
+
+#endif

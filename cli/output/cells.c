@@ -1,0 +1,106 @@
+#include "output/cells.h"
+
+#include "base/text.h"
+
+#include <csv.h>
+#include <math.h>
+#include <stdio.h>
+
+/* By hand, because printf would take longer over a score than the rest of its line does. */
+void add_score(buffer *out, double score)
+{
+    enum {
+        DECIMALS = 6,
+        SCALE = 1000000,
+        LONGEST = 32
+    };
+    if (fabs(score) >= 1e9) {
+        out->size += (size_t)snprintf(buffer_room(out, LONGEST), LONGEST, "%.*e", DECIMALS, score);
+        return;
+    }
+    const uint64_t scaled = (uint64_t)llrint(fabs(score) * SCALE);
+    if (score < 0 && scaled > 0)
+        buffer_add_byte(out, '-');
+    buffer_add_number(out, scaled / SCALE);
+    char *point = buffer_room(out, 1 + DECIMALS);
+    point[0] = '.';
+    for (uint32_t i = DECIMALS, rest = (uint32_t)(scaled % SCALE); i > 0; i--, rest /= 10)
+        point[i] = (char)('0' + rest % 10);
+    out->size += 1 + DECIMALS;
+}
+
+void add_visible(buffer *out, lern_text text)
+{
+    out->size += text_make_visible(buffer_room(out, text.size * VISIBLE_GROWTH), text);
+}
+
+static bool is_formula(lern_text text)
+{
+    /* East Asian spreadsheets take the full-width signs too. */
+    static const char *const signs[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
+    const unsigned char first = (unsigned char)text.bytes[0];
+    if ((first >= 'A' && first < 0x80) || (first >= '0' && first <= '9'))
+        return false;
+    if (first == '\t' || first == '\r')
+        return true;
+    text = text_trim(text);
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+        if (text_starts_with(text, signs[i]))
+            return text.size > strlen(signs[i]) && !text_is_number(text);
+    return false;
+}
+
+static bool needs_quotes(lern_text text)
+{
+    /* Semicolons and tabs too, since some spreadsheets split on them. */
+    static const bool special[256] = {[','] = 1, ['"'] = 1, ['\n'] = 1, ['\r'] = 1, [';'] = 1, ['\t'] = 1};
+    bool needed = text.bytes[0] == ' ' || text.bytes[text.size - 1] == ' ';
+    for (size_t i = 0; i < text.size; i++)
+        needed |= special[(unsigned char)text.bytes[i]];
+    return needed;
+}
+
+void add_csv_cell(buffer *out, lern_text text)
+{
+    if (text.size == 0)
+        return;
+    const bool guarded = is_formula(text);
+    if (guarded)
+        buffer_add_byte(out, '\'');
+    if (!needs_quotes(text)) {
+        buffer_add_text(out, text);
+        return;
+    }
+    const size_t most = 2 * text.size + 2;
+    char *quoted = buffer_room(out, most);
+    out->size += csv_write(quoted, most, text.bytes, text.size);
+    if (guarded) {
+        /* The apostrophe belongs inside the quotes. */
+        quoted[-1] = '"';
+        quoted[0] = '\'';
+    }
+}
+
+void add_json_string(buffer *out, lern_text text)
+{
+    enum {
+        LONGEST_ESCAPE = 6
+    };
+    char *end = buffer_room(out, text.size * LONGEST_ESCAPE + 2);
+    *end++ = '"';
+    while (text.size > 0) {
+        const char *start = text.bytes;
+        const int32_t character = text_take(&text);
+        if (character == '"' || character == '\\' || character == '\n') {
+            *end++ = '\\';
+            *end++ = (char)(character == '\n' ? 'n' : character);
+        } else if (is_control(character)) {
+            end += snprintf(end, LONGEST_ESCAPE + 1, "\\u%04x", character < 0 ? 0xfffd : character & 0xffff);
+        } else {
+            while (start < text.bytes)
+                *end++ = *start++;
+        }
+    }
+    *end++ = '"';
+    out->size = (size_t)(end - out->bytes);
+}

@@ -1,0 +1,19 @@
+/* One value, spelt safely for each kind of output. */
+#ifndef CLI_CELLS_H
+#define CLI_CELLS_H
+
+#include "base/buffer.h"
+
+/* With six decimals. `score` must be finite. */
+void add_score(buffer *out, double score);
+
+/* With control characters spelt as escapes. */
+void add_visible(buffer *out, lern_text text);
+
+/* Quoted where needed, and behind an apostrophe if a spreadsheet would run it. */
+void add_csv_cell(buffer *out, lern_text text);
+
+/* Every control character is escaped, including those that JSON allows. */
+void add_json_string(buffer *out, lern_text text);
+
+#endif

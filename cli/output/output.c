@@ -1,0 +1,52 @@
+#include "output/output.h"
+
+#include "base/message.h"
+#include "base/progress.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+enum {
+    WRITE_BYTES = 1 << 16
+};
+
+buffer output;
+
+static _Noreturn void refuse(void)
+{
+    fail("cannot write to standard output: %s", strerror(errno));
+}
+
+void output_flush(void)
+{
+    if (output.size > 0 && isatty(STDOUT_FILENO))
+        progress_erase();
+    for (size_t done = 0; done < output.size;) {
+        const ssize_t written = write(STDOUT_FILENO, output.bytes + done, output.size - done);
+        if (written < 0)
+            refuse();
+        done += (size_t)written;
+    }
+    output.size = 0;
+}
+
+void output_end_line(void)
+{
+    buffer_add_byte(&output, '\n');
+    if (output.size >= WRITE_BYTES)
+        output_flush();
+}
+
+void output_close(void)
+{
+    output_flush();
+    if (output.bytes && close(STDOUT_FILENO) != 0)
+        refuse();
+    buffer_free(&output);
+}
+
+void output_spaces(size_t count)
+{
+    memset(buffer_room(&output, count), ' ', count);
+    output.size += count;
+}

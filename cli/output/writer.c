@@ -1,0 +1,208 @@
+#include "output/writer.h"
+
+#include "base/text.h"
+#include "output/cells.h"
+#include "output/grid.h"
+#include "output/output.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+const option format_option = {"format", 0, "NAME",
+                              "table, csv or json (default: table on a terminal, else csv)"};
+
+typedef enum output_format {
+    FORMAT_TABLE,
+    FORMAT_CSV,
+    FORMAT_JSON
+} output_format;
+
+struct writer {
+    output_format format;
+    bool on_terminal, sideways, started;
+    text_list names;
+    text_list json_keys; /* each with the punctuation around it */
+    size_t column;       /* of the next cell */
+    grid *table;
+    buffer table_cell, scratch;
+};
+
+writer *writer_new(const arguments *given)
+{
+    static const char *const names[] = {"table", "csv", "json", NULL};
+    writer *self = allocate(1, sizeof *self);
+    self->on_terminal = isatty(STDOUT_FILENO);
+    self->format = option_choice(given, &format_option, names, self->on_terminal ? FORMAT_TABLE : FORMAT_CSV);
+    self->table = self->format == FORMAT_TABLE ? grid_new() : NULL;
+    return self;
+}
+
+bool writer_is_for_people(const writer *self)
+{
+    return self->format == FORMAT_TABLE;
+}
+
+void writer_turn_sideways(writer *self)
+{
+    self->sideways = true;
+}
+
+static bool is_taken(const writer *self, lern_text name)
+{
+    for (size_t i = 0; i < self->names.count; i++)
+        if (text_same_name(text_list_at(&self->names, i), name))
+            return true;
+    return false;
+}
+
+void writer_add_column(writer *self, const char *prefix, lern_text name, column_kind kind)
+{
+    buffer *spelt = &self->scratch;
+    size_t prefixes = 0;
+    do {
+        spelt->size = 0;
+        for (size_t i = 0; i < prefixes; i++)
+            buffer_add_string(spelt, prefix);
+        buffer_add_text(spelt, name);
+        prefixes++;
+    } while (*prefix && is_taken(self, buffer_text(spelt)));
+    text_list_add(&self->names, buffer_text(spelt));
+    name = text_list_at(&self->names, self->names.count - 1);
+
+    if (self->format == FORMAT_TABLE)
+        grid_add_column(self->table, name, kind == COLUMN_NUMBER);
+    if (self->format == FORMAT_JSON) {
+        spelt->size = 0;
+        buffer_add_byte(spelt, self->names.count == 1 ? '{' : ',');
+        add_json_string(spelt, name);
+        buffer_add_byte(spelt, ':');
+        text_list_add(&self->json_keys, buffer_text(spelt));
+    }
+}
+
+static void add_csv_text(writer *self, lern_text text)
+{
+    if (self->on_terminal) {
+        self->scratch.size = 0;
+        add_visible(&self->scratch, text);
+        text = buffer_text(&self->scratch);
+    }
+    add_csv_cell(&output, text);
+}
+
+static void start(writer *self)
+{
+    self->started = true;
+    if (self->format != FORMAT_CSV)
+        return;
+    for (size_t i = 0; i < self->names.count; i++) {
+        buffer_add_string(&output, i > 0 ? "," : "");
+        add_csv_text(self, text_list_at(&self->names, i));
+    }
+    output_end_line();
+}
+
+/* Where the cell's value is to be spelt. */
+static inline buffer *begin_cell(writer *self)
+{
+    if (!self->started)
+        start(self);
+    if (self->format == FORMAT_TABLE)
+        return &self->table_cell;
+    if (self->format == FORMAT_JSON)
+        buffer_add_text(&output, text_list_at(&self->json_keys, self->column));
+    else if (self->column > 0)
+        buffer_add_byte(&output, ',');
+    return &output;
+}
+
+static inline void end_cell(writer *self)
+{
+    if (self->format == FORMAT_TABLE) {
+        grid_add_cell(self->table, buffer_text(&self->table_cell));
+        self->table_cell.size = 0;
+    } else if (++self->column == self->names.count) {
+        self->column = 0;
+        if (self->format == FORMAT_JSON)
+            buffer_add_byte(&output, '}');
+        output_end_line();
+    }
+}
+
+void write_text(writer *self, lern_text text)
+{
+    buffer *out = begin_cell(self);
+    if (self->format == FORMAT_CSV)
+        add_csv_text(self, text);
+    else if (self->format == FORMAT_JSON)
+        add_json_string(out, text);
+    else
+        buffer_add_text(out, text);
+    end_cell(self);
+}
+
+void write_count(writer *self, uint64_t count)
+{
+    buffer_add_number(begin_cell(self), count);
+    end_cell(self);
+}
+
+void write_score(writer *self, double score)
+{
+    buffer *out = begin_cell(self);
+    if (isfinite(score))
+        add_score(out, score);
+    else if (self->format == FORMAT_JSON)
+        buffer_add_string(out, "null");
+    end_cell(self);
+}
+
+static void write_json_array(writer *self, const lern_text *items, size_t count)
+{
+    buffer *out = begin_cell(self);
+    buffer_add_byte(out, '[');
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_string(out, i > 0 ? "," : "");
+        add_json_string(out, items[i]);
+    }
+    buffer_add_byte(out, ']');
+    end_cell(self);
+}
+
+void write_list(writer *self, const lern_text *items, size_t count)
+{
+    if (self->format == FORMAT_JSON) {
+        write_json_array(self, items, count);
+        return;
+    }
+    buffer joined = {0};
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_string(&joined, i > 0 ? ", " : "");
+        buffer_add_text(&joined, items[i]);
+    }
+    write_text(self, buffer_text(&joined));
+    buffer_free(&joined);
+}
+
+void writer_flush(writer *self)
+{
+    if (!self->started)
+        start(self);
+    if (self->table && self->sideways)
+        grid_print_sideways(self->table);
+    else if (self->table)
+        grid_print(self->table);
+    output_flush();
+}
+
+void writer_close(writer *self)
+{
+    writer_flush(self);
+    grid_free(self->table);
+    text_list_free(&self->names);
+    text_list_free(&self->json_keys);
+    buffer_free(&self->table_cell);
+    buffer_free(&self->scratch);
+    free(self);
+}

@@ -1,0 +1,40 @@
+/* The one writer of results: rows under named columns, as an aligned table, CSV or JSON lines. */
+#ifndef CLI_WRITER_H
+#define CLI_WRITER_H
+
+#include "base/arguments.h"
+
+extern const option format_option;
+
+typedef struct writer writer;
+
+/* Obeys --format. The default is a table on a terminal, and CSV elsewhere. */
+writer *writer_new(const arguments *given);
+
+/* Writes what waits, and frees the writer. */
+void writer_close(writer *self);
+
+/* Whether the format is the table, which may leave out what a person does not need, and add what they do. */
+bool writer_is_for_people(const writer *self);
+
+/* Has the table give each cell a line. It suits a single row. */
+void writer_turn_sideways(writer *self);
+
+typedef enum column_kind {
+    COLUMN_TEXT,
+    COLUMN_NUMBER
+} column_kind;
+
+/* All columns come before the first cell. While a name is taken, ignoring case, `prefix` is put before it. */
+void writer_add_column(writer *self, const char *prefix, lern_text name, column_kind kind);
+
+/* Each gives the next cell. The last cell of a row ends it. */
+void write_text(writer *self, lern_text text);
+void write_count(writer *self, uint64_t count);
+void write_score(writer *self, double score); /* NaN is blank */
+void write_list(writer *self, const lern_text *items, size_t count);
+
+/* Writes the rows so far, for a reader who is waiting. */
+void writer_flush(writer *self);
+
+#endif

@@ -1,0 +1,109 @@
+#include "table/recall.h"
+
+#include "base/message.h"
+#include "base/progress.h"
+#include "kinds/kind.h"
+#include "table/hits.h"
+#include "table/source.h"
+
+const option results_option = {"results", 'k', "N", "give up to N rows for each query (default: 10)"};
+const option method_option = {"method", 0, "NAME",
+                              "align (the default), paper, jaccard, dice or tversky:A,B"};
+const option explain_option = {"explain", 0, NULL, "add each cue's own score"};
+
+enum {
+    BATCH_QUERIES = 1 << 14, /* enough for the library to share work between cues and among threads */
+    BATCH_HITS = 1 << 20     /* bounds memory when k is large */
+};
+
+typedef struct tally {
+    uint64_t queries, hits;
+} tally;
+
+static void check_usage(const arguments *given, const char *path)
+{
+    const char *each = option_value(given, &each_option);
+    if (given->operand_count == 1 && !each && !option_value(given, &in_option))
+        fail("recall needs a cue, --in COLUMN=CUE or --each FILE; see 'lern recall --help'");
+    if (each && strcmp(each, "-") == 0 && strcmp(path, "-") == 0)
+        fail("the table and the --each file cannot both be standard input");
+}
+
+static lern_recall_options recall_options(const arguments *given)
+{
+    lern_recall_options options = LERN_RECALL_OPTIONS_INIT;
+    options.k = option_count(given, &results_option, options.k);
+    options.run.threads = option_threads(given);
+    if (option_value(given, &method_option))
+        check(lern_similarity_parse(&options.similarity, option_value(given, &method_option)));
+    return options;
+}
+
+static size_t batch_size(size_t k)
+{
+    if (k <= BATCH_HITS / BATCH_QUERIES)
+        return BATCH_QUERIES;
+    return k < BATCH_HITS ? BATCH_HITS / k : 1;
+}
+
+static tally answer_all(queries *asked, const hit_writer *results)
+{
+    lern_recall_options options = *results->options;
+    buffer room = {0};
+    tally total = {0};
+    while (queries_next(asked, batch_size(options.k))) {
+        lern_hit *hits = (lern_hit *)buffer_room(&room, asked->count * options.k * sizeof *hits);
+        const bool is_only_batch = total.queries == 0 && asked->finished;
+        options.run = progress_begin(is_only_batch ? "recalling" : NULL, options.run.threads);
+        const lern_status status =
+            lern_table_recall(results->table, asked->batch, asked->count, &options, hits);
+        progress_end();
+        check(status);
+        total.queries += asked->count;
+        total.hits += hits_write(results, hits);
+        if (asked->input_paused) {
+            progress_erase();
+            writer_flush(results->out);
+        } else if (!asked->finished) {
+            progress_count("answered", total.queries, "queries");
+        }
+    }
+    buffer_free(&room);
+    return total;
+}
+
+static void explain_silence(const hit_writer *results, tally total)
+{
+    if (results->info.rows == 0)
+        note("nothing found: the table has no rows");
+    else if (total.queries == 0)
+        note("nothing found: every cue is blank");
+    else if (results->for_people)
+        note("nothing found");
+}
+
+int table_recall(const arguments *given, const char *path)
+{
+    check_usage(given, path);
+    lern_recall_options options = recall_options(given);
+    writer *out = writer_new(given);
+    lern_table *table = source_open(path, given, queries_need_columns(given));
+    queries asked;
+    queries_open(&asked, table, given, is_learnt(path));
+
+    hit_writer results = {.out = out, .table = table, .asked = &asked, .options = &options};
+    if (option_value(given, &explain_option))
+        results.explained = queries_count_places(&asked);
+    hits_open(&results);
+    if (options.k > results.info.rows)
+        options.k = results.info.rows > 0 ? results.info.rows : 1;
+    const tally total = answer_all(&asked, &results);
+    writer_close(out);
+    if (total.hits == 0)
+        explain_silence(&results, total);
+
+    hits_close(&results);
+    queries_close(&asked);
+    lern_table_free(table);
+    return total.hits > 0 ? STATUS_DONE : STATUS_NOTHING_FOUND;
+}

@@ -1,0 +1,95 @@
+#include "table/source.h"
+
+#include "base/message.h"
+#include "base/progress.h"
+#include "kinds/kind.h"
+
+#include <stdlib.h>
+
+const option id_option = {"id", 0, "COLUMN", "name rows by this column (default: numbers from 1)"};
+const option prior_option = {"prior", 0, "COLUMN", "let these numbers, such as counts, tip close calls"};
+const option code_option = {"code", 0, "NAME", "auto, pairs or triples (default: auto)"};
+
+enum {
+    ROWS_PER_REPORT = 1 << 14
+};
+
+lern_table *source_open_learnt(const char *path)
+{
+    lern_table *table = NULL;
+    check(lern_table_open(&table, mappable(path)));
+    return table;
+}
+
+static lern_rows *read_rows(reader *file)
+{
+    lern_text *names = allocate(file->names.count, sizeof *names);
+    for (size_t i = 0; i < file->names.count; i++)
+        names[i] = text_list_at(&file->names, i);
+    lern_rows *rows = NULL;
+    if (lern_rows_new(&rows, names, file->names.count) != LERN_OK)
+        fail("%s: %s", file->source.name, lern_error());
+    free(names);
+    for (row next; reader_next(file, &next);) {
+        if (lern_rows_add(rows, next.cells) != LERN_OK)
+            lines_fail(&file->source, next.line, "%s", lern_error());
+        if (next.number % ROWS_PER_REPORT == 0)
+            progress_count("read", next.number, "rows");
+    }
+    return rows;
+}
+
+lern_table *source_learn(const char *path, const arguments *given, bool needs_columns)
+{
+    lern_learn_options learning = LERN_LEARN_OPTIONS_INIT;
+    learning.id = option_value(given, &id_option);
+    learning.prior = option_value(given, &prior_option);
+    if (option_value(given, &code_option))
+        check(lern_code_parse(&learning.code, option_value(given, &code_option)));
+    const unsigned threads = option_threads(given);
+
+    read_options reading = read_options_for(path, given);
+    if (reading.format == INPUT_UNKNOWN && (needs_columns || learning.id || learning.prior))
+        reading.format = INPUT_CSV;
+    reader *file = reader_open(path, reading);
+    lern_rows *rows = read_rows(file);
+    reader_close(file);
+
+    lern_table *table = NULL;
+    learning.run = progress_begin("learning", threads);
+    const lern_status status = lern_table_learn(&table, rows, &learning);
+    progress_end();
+    if (status != LERN_OK)
+        fail("%s: %s", input_name(path), lern_error());
+    lern_rows_free(rows);
+    return table;
+}
+
+static bool is_learnt_with(const lern_table *table, const option *which, const char *value)
+{
+    lern_table_info info;
+    lern_table_describe(table, &info);
+    if (which == &code_option) {
+        lern_code code = LERN_CODE_AUTO;
+        check(lern_code_parse(&code, value));
+        return code == info.code;
+    }
+    int column = LERN_NO_COLUMN;
+    check(lern_table_find_column(table, lern_text_of(value), &column));
+    return column == (which == &id_option ? info.id_column : info.prior_column);
+}
+
+lern_table *source_open(const char *path, const arguments *given, bool needs_columns)
+{
+    static const option *const fixed[] = {LEARNING_OPTIONS, NULL};
+    if (!is_learnt(path))
+        return source_learn(path, given, needs_columns);
+    lern_table *table = source_open_learnt(path);
+    for (const option *const *each = fixed; *each; each++) {
+        const char *value = option_value(given, *each);
+        if (value && !is_learnt_with(table, *each, value))
+            fail("%s was not learnt with --%s %s; learn it again to change that", input_name(path),
+                 (*each)->name, value);
+    }
+    return table;
+}

@@ -1,0 +1,19 @@
+/* A table from a file that the user names: learnt already, or text to learn now. */
+#ifndef CLI_SOURCE_H
+#define CLI_SOURCE_H
+
+#include "input/reader.h"
+
+extern const option id_option, prior_option, code_option;
+#define LEARNING_OPTIONS &id_option, &prior_option, &code_option
+
+lern_table *source_open_learnt(const char *path);
+
+/* Obeys LEARNING_OPTIONS and READING_OPTIONS. Text of unknown format is a list, unless an option names a
+ * column: `needs_columns` says that one of the command's own does. */
+lern_table *source_learn(const char *path, const arguments *given, bool needs_columns);
+
+/* Whichever of the two suits the file. */
+lern_table *source_open(const char *path, const arguments *given, bool needs_columns);
+
+#endif

@@ -1,0 +1,24 @@
+import pytest
+from command_line import write
+
+SAMPLES = {
+    "words.txt": "receive\nrecipe\nrelieve\nweird\nwield\nghost\n",
+    "typos.txt": "recieve\nwierd\n",
+    "counts.tsv": "word\tcount\ncart\t2\ncard\t9000\n",
+    "people.csv": (
+        "number,name,job,city\n"
+        "007,John Smith,pilot,Berlin\n"
+        "012,Priya Rao,nurse,Oslo\n"
+        "031,Zoë Müller,nurse,Rome\n"
+        "044,Jon Smyth,baker,Lagos\n"
+    ),
+}
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """Each test runs in a folder of its own, which holds the files that the help and the docs name."""
+    monkeypatch.chdir(tmp_path)
+    for name, content in SAMPLES.items():
+        write(name, content)
+    return tmp_path
