@@ -32,8 +32,9 @@ static bool parse_tversky(lern_similarity *similarity, const char *name)
     const char *comma = colon ? strchr(colon, ',') : NULL;
     similarity->measure = LERN_MEASURE_TVERSKY;
     return comma && lern_same_name((lern_text){name, (size_t)(colon - name)}, lern_text_of("tversky")) &&
-           lern_text_to_number((lern_text){colon + 1, (size_t)(comma - colon - 1)}, &similarity->a) &&
-           lern_text_to_number(lern_text_of(comma + 1), &similarity->b);
+           lern_text_to_number(lern_text_trim((lern_text){colon + 1, (size_t)(comma - colon - 1)}),
+                               &similarity->a) &&
+           lern_text_to_number(lern_text_trim(lern_text_of(comma + 1)), &similarity->b);
 }
 
 lern_status lern_similarity_parse(lern_similarity *similarity, const char *name)
@@ -45,8 +46,9 @@ lern_status lern_similarity_parse(lern_similarity *similarity, const char *name)
         }
     if (name && parse_tversky(similarity, name))
         return lern_similarity_check(similarity);
-    return lern_fail(LERN_INVALID,
-                     "there is no method \"%.*s\": choose align, paper, jaccard, dice or tversky:A,B (such as "
-                     "tversky:0.2,1)",
-                     LERN_QUOTE(lern_text_of(name)));
+    return lern_fail(
+        LERN_INVALID,
+        "there is no method \"%.*s\": choose align, paper, jaccard, dice or tversky:A,B (such as "
+        "tversky:0.2,1)",
+        LERN_QUOTE(lern_text_of(name)));
 }
