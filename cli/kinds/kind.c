@@ -34,7 +34,7 @@ const memory_kind *kind_of_learnt(const char *path)
 
 static const memory_kind *kind_named(const arguments *given)
 {
-    const char *names[sizeof memory_kinds / sizeof *memory_kinds] = {0};
+    const char *names[sizeof memory_kinds / sizeof(const memory_kind *)] = {0};
     for (size_t i = 0; memory_kinds[i]; i++)
         names[i] = memory_kinds[i]->name;
     return memory_kinds[option_choice(given, &as_option, names, 0)];

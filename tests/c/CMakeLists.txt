@@ -9,3 +9,11 @@ foreach(source ${programs})
   target_link_libraries(${name} PRIVATE lern_static PkgConfig::CMOCKA)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# The vector kernel at every width, with no instruction-set flags, so that any CPU tests them all.
+# Its vectors never cross a call, so warnings about how they would be passed do not apply.
+file(GLOB widths widths/*.c)
+set_source_files_properties(${widths} PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+foreach(name test_kernel test_align)
+  target_sources(${name} PRIVATE ${widths})
+endforeach()
