@@ -91,22 +91,18 @@ static lern_key *put_word(lern_key *next, lern_letters word)
     return next;
 }
 
-lern_status lern_code_helpers(lern_keys *keys, lern_letters text)
+lern_status lern_code_helpers(lern_keys *keys, lern_letters text, lern_text spelling)
 {
-    LERN_TRY(LERN_RESERVE(*keys, keys->count + 2 * text.count));
+    LERN_TRY(LERN_RESERVE(*keys, keys->count + 2 * text.count + 1));
     lern_key *next = keys->items + keys->count;
     while (text.count) {
         const lern_letters word = lern_take_word(&text);
         next = word.items[0].traits & LERN_UNSPACED ? put_unspaced(next, word) : put_word(next, word);
     }
+    spelling = lern_text_trim(spelling);
+    *next++ = lern_make_key(LERN_KEY_SPELLING, XXH3_64bits(spelling.bytes, spelling.size));
     keys->count = (size_t)(next - keys->items);
     return LERN_OK;
-}
-
-lern_key lern_spelling_key(lern_text text)
-{
-    text = lern_text_trim(text);
-    return lern_make_key(LERN_KEY_SPELLING, XXH3_64bits(text.bytes, text.size));
 }
 
 lern_status lern_keys_unique(lern_keys *keys, size_t start)

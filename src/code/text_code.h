@@ -40,9 +40,9 @@ lern_status lern_code_text(lern_keys *keys, lern_letters text, lern_code code);
 /* The same for letters taken as one word, whatever breaks they have. */
 lern_status lern_code_word(lern_keys *keys, lern_letters word, lern_code code);
 
-/* Appends the features that are no part of either code, but help to find a row of several words. */
-lern_status lern_code_helpers(lern_keys *keys, lern_letters text);
-lern_key lern_spelling_key(lern_text text);
+/* Appends the features that are no part of either code, but help to find a row of several words. `text` is
+ * `spelling` folded. */
+lern_status lern_code_helpers(lern_keys *keys, lern_letters text, lern_text spelling);
 
 /* Removes the repeats among the keys from `start` on, keeping the first of each in order. */
 lern_status lern_keys_unique(lern_keys *keys, size_t start);
