@@ -1,0 +1,68 @@
+#include "table/ids.h"
+
+#include "base/text.h"
+
+#include <xxhash.h>
+
+/* The slot that holds `id`, which is trimmed, or else the free one where it would go. */
+static lern_status find_slot(const lern_segment *segment, size_t id_column, lern_text id,
+                             const uint32_t **slot)
+{
+    const size_t slots = lern_id_slots(segment->rows);
+    size_t at = lern_matrix_home(XXH3_64bits(id.bytes, id.size), slots);
+    for (size_t tries = 0; tries < slots; tries++, at = at + 1 < slots ? at + 1 : 0) {
+        LERN_TRY(LERN_PART_ITEMS(segment, segment->parts[LERN_SEGMENT_IDS], at, 1, slot));
+        if (**slot == 0)
+            return LERN_OK;
+        if (**slot > segment->rows)
+            break;
+        lern_text stored = {0};
+        LERN_TRY(lern_segment_cell(segment, **slot - 1, id_column, &stored));
+        if (lern_text_equal(lern_text_trim(stored), id))
+            return LERN_OK;
+    }
+    return lern_file_damaged(segment->file, "its index of ids is impossible");
+}
+
+lern_status lern_ids_find(const lern_segment *segment, size_t id_column, lern_text id, int64_t *row)
+{
+    const uint32_t *slot = NULL;
+    LERN_TRY(find_slot(segment, id_column, lern_text_trim(id), &slot));
+    *row = (int64_t)*slot - 1;
+    return LERN_OK;
+}
+
+static lern_status add_id(lern_segment *const *segments, size_t count, size_t id_column, size_t row,
+                          size_t rows_before)
+{
+    lern_text id = {0};
+    LERN_TRY(lern_segment_cell(segments[count - 1], row, id_column, &id));
+    id = lern_text_trim(id);
+    if (id.size == 0)
+        return lern_fail(LERN_INVALID, "row %zu has a blank id", rows_before + row + 1);
+    const uint32_t *slot = NULL;
+    for (size_t i = 0, passed = 0; i < count; passed += segments[i++]->rows) {
+        LERN_TRY(find_slot(segments[i], id_column, id, &slot));
+        if (*slot)
+            return lern_fail(LERN_INVALID, "rows %zu and %zu both have the id \"%.*s\"", passed + *slot,
+                             rows_before + row + 1, LERN_QUOTE(id));
+    }
+    *(uint32_t *)slot = (uint32_t)row + 1;
+    return LERN_OK;
+}
+
+lern_status lern_ids_learn(lern_segment *const *segments, size_t count, size_t id_column)
+{
+    lern_segment *segment = segments[count - 1];
+    const size_t slots = lern_id_slots(segment->rows);
+    segment->parts[LERN_SEGMENT_IDS] =
+        (lern_span){lern_alloc_zeroed(slots, sizeof(uint32_t)), slots * sizeof(uint32_t)};
+    if (!segment->parts[LERN_SEGMENT_IDS].bytes)
+        return LERN_NO_MEMORY;
+    size_t rows_before = 0;
+    for (size_t i = 0; i + 1 < count; i++)
+        rows_before += segments[i]->rows;
+    for (size_t row = 0; row < segment->rows; row++)
+        LERN_TRY(add_id(segments, count, id_column, row, rows_before));
+    return LERN_OK;
+}

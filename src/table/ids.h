@@ -1,0 +1,19 @@
+/* Finding a segment's rows by the values of the id column. Outer spaces are no part of an id. */
+#ifndef LERN_TABLE_IDS_H
+#define LERN_TABLE_IDS_H
+
+#include "table/table.h"
+
+static inline size_t lern_id_slots(size_t rows)
+{
+    return 2 * rows + 1;
+}
+
+/* Builds the id part of the last of `segments`, checking its ids against all of them. Messages count rows
+ * from the first segment's start. */
+lern_status lern_ids_learn(lern_segment *const *segments, size_t count, size_t id_column);
+
+/* Gives -1 if no row has the id. */
+lern_status lern_ids_find(const lern_segment *segment, size_t id_column, lern_text id, int64_t *row);
+
+#endif

@@ -1,0 +1,19 @@
+/* Turning rows into segments. */
+#ifndef LERN_TABLE_LEARN_H
+#define LERN_TABLE_LEARN_H
+
+#include "table/table.h"
+
+/* Rows in the order of the schema's columns. */
+typedef struct lern_lesson {
+    const lern_texts *cells;
+    const uint64_t *numbers; /* or NULL, to count from `first_number` */
+    uint64_t first_number;
+} lern_lesson;
+
+/* Appends new segments to the list in `contents`, with ids that differ from all those before. Even after a
+ * failure, the caller owns whatever was appended. */
+lern_status lern_segments_learn(lern_contents *contents, const lern_schema *schema, const lern_lesson *lesson,
+                                const lern_run *run);
+
+#endif

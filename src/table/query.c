@@ -1,0 +1,209 @@
+#include "table/query.h"
+
+#include "base/logarithm.h"
+#include "base/text.h"
+#include "table/tuning.h"
+
+enum {
+    HEAVIEST = 12,
+    UNKNOWN_WEIGHT = 2, /* of a feature that no row has, and that is most likely a slip */
+    MOST_KEYS = 256     /* of one cue, for phrases: the rarest find the rows as well as all would */
+};
+
+void lern_query_free(lern_coded_query *coded)
+{
+    lern_free(coded->cues.items);
+    lern_folded_free(&coded->folded);
+    lern_free(coded->words.items);
+    lern_free(coded->word_shares.items);
+    lern_free(coded->word_keys.items);
+    lern_free(coded->keys.items);
+    lern_free(coded->weights.items);
+    lern_free(coded->counts.items);
+    for (size_t shape = 0; shape < LERN_SHAPES; shape++)
+        lern_free(coded->shortlists[shape].entries.items);
+}
+
+static lern_status check_cue(const lern_table *table, const lern_cue *cue)
+{
+    if (cue->column < LERN_NO_COLUMN || cue->column >= (int)table->schema.columns)
+        return lern_fail(LERN_INVALID, "a cue is tied to column %d, and the table has %u, counting from 0",
+                         cue->column, table->schema.columns);
+    if (cue->column >= 0 && !lern_is_searched(&table->schema, (size_t)cue->column))
+        return lern_fail(LERN_INVALID, "column \"%.*s\" is the table's %s, which is never compared with cues",
+                         LERN_QUOTE(lern_texts_at(&table->names, (size_t)cue->column)),
+                         cue->column == table->schema.id_column ? "id" : "prior");
+    if (cue->text.size > LERN_MAX_CUE_BYTES)
+        return lern_fail(LERN_TOO_LARGE, "a cue has %zu bytes, and the limit is %d", cue->text.size,
+                         LERN_MAX_CUE_BYTES);
+    if (lern_text_valid_size(cue->text) != cue->text.size)
+        return lern_fail(LERN_INVALID, "a cue is not valid UTF-8 at byte %zu",
+                         lern_text_valid_size(cue->text) + 1);
+    return LERN_OK;
+}
+
+static lern_status fold_cues(lern_coded_query *coded, const lern_table *table, const lern_query *query)
+{
+    if (query->count > LERN_MAX_CUES)
+        return lern_fail(LERN_TOO_LARGE, "a query has %zu cues, and the limit is %d", query->count,
+                         LERN_MAX_CUES);
+    LERN_TRY(LERN_RESERVE(coded->cues, query->count));
+    for (size_t place = 0; place < query->count; place++) {
+        const lern_cue *cue = &query->cues[place];
+        const size_t start = coded->folded.letters.count;
+        LERN_TRY(check_cue(table, cue));
+        LERN_TRY(lern_fold(&coded->folded, cue->text));
+        if (coded->folded.letters.count > start)
+            coded->cues.items[coded->cues.count++] =
+                (lern_coded_cue){.place = place,
+                                 .column = cue->column,
+                                 .text = lern_text_trim(cue->text),
+                                 .letters.count = coded->folded.letters.count - start};
+    }
+    /* Only now have the letters stopped moving. */
+    for (size_t i = 0, start = 0; i < coded->cues.count; start += coded->cues.items[i++].letters.count)
+        coded->cues.items[i].letters.items = coded->folded.letters.items + start;
+    return LERN_OK;
+}
+
+static void mark(lern_sketch *sketch, unsigned before, unsigned after)
+{
+    const unsigned place = lern_sketch_place(before, after);
+    sketch->bits[place / 64] |= (uint64_t)1 << place % 64;
+}
+
+static void sketch(lern_coded_cue *cue)
+{
+    const lern_letter *letters = cue->letters.items;
+    for (size_t i = 0; i <= cue->letters.count; i++)
+        mark(&cue->letter_pairs, i ? letters[i - 1].code : 0, i < cue->letters.count ? letters[i].code : 0);
+    const unsigned char *bytes = (const unsigned char *)cue->text.bytes;
+    for (size_t i = 0; i <= cue->text.size; i++)
+        mark(&cue->byte_pairs, i ? bytes[i - 1] : 0, i < cue->text.size ? bytes[i] : 0);
+}
+
+/* Counts the phrases that have each of the keys from `start` on. */
+static lern_status count_rows(lern_coded_query *coded, const lern_contents *contents, size_t start)
+{
+    const size_t count = coded->keys.count - start;
+    LERN_TRY(LERN_RESERVE(coded->counts, count));
+    memset(coded->counts.items, 0, count * sizeof *coded->counts.items);
+    for (size_t i = 0; i < contents->blocks[LERN_PHRASES].count; i++) {
+        const lern_matrix matrix = lern_block_matrix(contents->blocks[LERN_PHRASES].items[i]);
+        LERN_TRY(lern_matrix_count(&matrix, coded->keys.items + start, count, coded->counts.items));
+    }
+    return LERN_OK;
+}
+
+static double rarity(const lern_contents *contents, uint64_t count)
+{
+    const double rows = (double)contents->shape_rows[LERN_PHRASES] + 1;
+    return lern_rough_log2(rows / (double)lern_min(lern_max(count, 1), (size_t)rows));
+}
+
+/* `counts` are those of the cue's pairs or triples in order, or NULL if there are no phrases. */
+static lern_status add_words(lern_coded_query *coded, lern_coded_cue *cue, const lern_table *table,
+                             const uint64_t *counts)
+{
+    const bool pairs = lern_code_of(&table->schema, LERN_PHRASES) == LERN_CODE_PAIRS;
+    LERN_TRY(LERN_RESERVE(coded->words, coded->words.count + cue->letters.count));
+    LERN_TRY(LERN_RESERVE(coded->word_shares, coded->words.count + cue->letters.count));
+    cue->first_word = coded->words.count;
+    double *const shares = coded->word_shares.items + cue->first_word, total = 0;
+    for (lern_letters rest = cue->letters; rest.count;) {
+        lern_letters word = lern_take_word(&rest);
+        const size_t features = !pairs ? word.count : word.count > 1 ? 2 * word.count + 1 : 2;
+        double bits = LERN_FEATURE_BITS;
+        for (size_t i = 0; counts && i < features; i++)
+            bits += rarity(&table->contents, *counts++) / (double)features;
+        while (word.count) {
+            const lern_letters piece = {word.items, lern_min(word.count, LERN_ALIGN_LONGEST_WORD)};
+            coded->words.items[coded->words.count++] =
+                (lern_align_word){piece, (int16_t)(piece.count * LERN_EDIT)};
+            total += shares[cue->words++] = bits * (double)piece.count;
+            word = (lern_letters){word.items + piece.count, word.count - piece.count};
+        }
+    }
+    for (size_t i = 0; i < cue->words; i++)
+        shares[i] /= total;
+    return LERN_OK;
+}
+
+static uint8_t weigh(const lern_contents *contents, lern_key key, uint64_t count)
+{
+    if (count == 0)
+        return 0;
+    const double share = lern_kind_of(key) <= LERN_KEY_TRIPLE ? 1 : LERN_HELPER_SHARE;
+    const size_t weight = (size_t)(rarity(contents, count) * LERN_WEIGHT_PER_BIT * share + 0.5);
+    return (uint8_t)lern_min(lern_max(weight, 1), HEAVIEST);
+}
+
+/* Keeps the heaviest of the cue's keys, in order, and none that weigh nothing. */
+static void keep_heaviest(lern_coded_query *coded, lern_coded_cue *cue)
+{
+    lern_key *keys = coded->keys.items + cue->first_key;
+    uint8_t *weights = coded->weights.items + cue->first_key;
+    const size_t count = coded->keys.count - cue->first_key;
+    size_t wanted[HEAVIEST + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        wanted[weights[i]]++;
+    for (size_t weight = HEAVIEST + 1, room = MOST_KEYS; weight-- > 0; room -= wanted[weight])
+        wanted[weight] = lern_min(wanted[weight], room);
+    cue->weight = (uint32_t)wanted[0] * UNKNOWN_WEIGHT;
+    for (size_t i = 0; i < count; i++)
+        if (weights[i] && wanted[weights[i]]) {
+            wanted[weights[i]]--;
+            cue->weight += weights[i];
+            keys[cue->keys] = keys[i];
+            weights[cue->keys++] = weights[i];
+        }
+    coded->keys.count = cue->first_key + cue->keys;
+}
+
+static lern_status code_for_phrases(lern_coded_query *coded, lern_coded_cue *cue, const lern_table *table)
+{
+    lern_keys *keys = &coded->keys;
+    const size_t start = cue->first_key = keys->count;
+    LERN_TRY(lern_code_text(keys, cue->letters, lern_code_of(&table->schema, LERN_PHRASES)));
+    LERN_TRY(lern_code_helpers(keys, cue->letters, cue->text));
+    const size_t count = keys->count - start;
+    for (size_t i = start; i < keys->count; i++)
+        keys->items[i] = lern_in_space(keys->items[i], lern_space_of(&table->schema, cue->column));
+    LERN_TRY(count_rows(coded, &table->contents, start));
+    LERN_TRY(add_words(coded, cue, table, coded->counts.items));
+
+    /* Removing the repeats from a copy shows which of the counts to keep. */
+    LERN_TRY(LERN_RESERVE(*keys, start + 2 * count));
+    LERN_TRY(LERN_RESERVE(coded->weights, start + count));
+    memcpy(keys->items + keys->count, keys->items + start, count * sizeof *keys->items);
+    keys->count += count;
+    LERN_TRY(lern_keys_unique(keys, start + count));
+    for (size_t i = 0, next = start + count; i < count; i++) {
+        const lern_key key = keys->items[start + i];
+        if (next == keys->count || key != keys->items[next])
+            continue;
+        keys->items[next - count] = key;
+        coded->weights.items[next++ - count] = weigh(&table->contents, key, coded->counts.items[i]);
+    }
+    keys->count -= count;
+    keep_heaviest(coded, cue);
+    return LERN_OK;
+}
+
+lern_status lern_query_code(lern_coded_query *coded, const lern_table *table, const lern_query *query)
+{
+    coded->cues.count = coded->folded.letters.count = coded->words.count = 0;
+    coded->word_keys.count = coded->keys.count = 0;
+    LERN_TRY(fold_cues(coded, table, query));
+    for (size_t i = 0; i < coded->cues.count; i++) {
+        lern_coded_cue *cue = &coded->cues.items[i];
+        sketch(cue);
+        LERN_TRY(table->contents.shape_rows[LERN_PHRASES] ? code_for_phrases(coded, cue, table)
+                                                          : add_words(coded, cue, table, NULL));
+        if (table->contents.shape_rows[LERN_WORDS])
+            LERN_TRY(lern_code_word(&coded->word_keys, cue->letters, LERN_CODE_PAIRS));
+    }
+    LERN_TRY(lern_keys_unique(&coded->word_keys, 0));
+    coded->word_keys.count = lern_min(coded->word_keys.count, LERN_MAX_SUM);
+    return LERN_OK;
+}

@@ -1,0 +1,46 @@
+/* A query made ready for one table: folded, coded and weighed. */
+#ifndef LERN_TABLE_QUERY_H
+#define LERN_TABLE_QUERY_H
+
+#include "code/text_code.h"
+#include "table/shortlist.h"
+
+/* Neighbouring pairs, hashed into a few bits: a quick and rough measure of likeness. */
+typedef struct lern_sketch {
+    uint64_t bits[8];
+} lern_sketch;
+
+static inline unsigned lern_sketch_place(unsigned before, unsigned after)
+{
+    return ((before << 16 | after) * 0x9E3779B1U) >> 23;
+}
+
+typedef struct lern_coded_cue {
+    size_t place; /* among the caller's cues */
+    int column;
+    lern_text text; /* trimmed */
+    lern_letters letters;
+    lern_sketch letter_pairs, byte_pairs;
+    size_t first_word, words;
+    size_t first_key, keys; /* for phrases */
+    uint32_t weight;        /* of those keys, and of the ones that no row has */
+} lern_coded_cue;
+
+/* Start from {0}. Coding another query reuses the memory. */
+typedef struct lern_coded_query {
+    LERN_ARRAY(lern_coded_cue) cues; /* those that are not blank */
+    lern_folded folded;
+    LERN_ARRAY(lern_align_word) words;
+    LERN_ARRAY(double) word_shares; /* of their cue; they add up to 1 */
+    lern_keys word_keys;            /* of all the cues, for rows that are one word */
+    lern_keys keys;
+    LERN_ARRAY(uint8_t) weights; /* of `keys` */
+    LERN_ARRAY(uint64_t) counts; /* scratch */
+    lern_shortlist shortlists[LERN_SHAPES];
+} lern_coded_query;
+
+/* The result borrows the cues' text. */
+lern_status lern_query_code(lern_coded_query *coded, const lern_table *table, const lern_query *query);
+void lern_query_free(lern_coded_query *coded);
+
+#endif

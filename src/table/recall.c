@@ -1,0 +1,212 @@
+/* Recall: code each query, shortlist rows from the matrices, rescore those, and keep the best. */
+#include "base/pool.h"
+#include "code/similarity.h"
+#include "table/fit.h"
+#include "table/hits.h"
+#include "table/scan.h"
+#include "table/tuning.h"
+#include "table/tversky.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    USUAL_RESULTS = 10,
+    LENGTH_CLASSES = 32
+};
+
+static const lern_recall_options defaults = LERN_RECALL_OPTIONS_INIT;
+
+static lern_status check_options(const lern_recall_options *options)
+{
+    LERN_TRY(lern_check_options_version(options->version));
+    if (options->k == 0)
+        return lern_fail(LERN_INVALID, "k, the number of hits for each query, must be at least 1");
+    return lern_similarity_check(&options->similarity);
+}
+
+static lern_status fit_cue(const lern_table *table, lern_workspace *space, const lern_coded_query *query,
+                           size_t cue, const lern_similarity *similarity, const lern_hit *rows, size_t count,
+                           double *fits)
+{
+    if (similarity->measure == LERN_MEASURE_TVERSKY)
+        return lern_tversky_fit(table, space, &query->cues.items[cue], similarity, rows, count, fits);
+    return lern_fit_cue(table, space, query, &query->cues.items[cue], rows, count, fits);
+}
+
+/* A row that no cue fits gets 0. */
+static lern_status score_candidates(const lern_table *table, lern_workspace *space,
+                                    const lern_coded_query *query, const lern_similarity *similarity)
+{
+    lern_hit *rows = space->candidates.items;
+    const size_t count = space->candidates.count, cues = query->cues.count;
+    LERN_TRY(LERN_RESERVE(space->fits, cues * count));
+    double *fits = space->fits.items;
+    for (size_t cue = 0; cue < cues; cue++)
+        LERN_TRY(fit_cue(table, space, query, cue, similarity, rows, count, fits + cue * count));
+    for (size_t i = 0; i < count; i++) {
+        double best = 0, product = 1;
+        for (size_t cue = 0; cue < cues; cue++) {
+            best = fits[cue * count + i] > best ? fits[cue * count + i] : best;
+            product *= lern_fit_among_several(fits[cue * count + i]);
+        }
+        rows[i].score = cues > 1 && best > 0 ? lern_geometric_mean(product, cues) : best;
+    }
+    return LERN_OK;
+}
+
+/* An unlikely row loses in proportion to its misfit, so a prior never overturns an exact match. */
+static lern_status apply_prior(const lern_contents *contents, lern_hit *hit)
+{
+    const double on_misfit = 0.9, on_any = 1e-6;
+    const lern_segment *segment = lern_contents_segment(contents, (size_t)hit->row);
+    double likelihood = 0;
+    LERN_TRY(lern_segment_likelihood(segment, (size_t)hit->row - segment->first_row, contents->top_prior,
+                                     &likelihood));
+    hit->score *= 1 - (1 - likelihood) * (on_misfit * (1 - hit->score) + on_any);
+    return LERN_OK;
+}
+
+static lern_status choose_hits(const lern_table *table, lern_workspace *space, const lern_coded_query *query,
+                               const lern_recall_options *options, lern_hit *hits)
+{
+    const lern_shortlist *lists = query->shortlists;
+    LERN_TRY(
+        LERN_RESERVE(space->candidates, lists[LERN_WORDS].entries.count + lists[LERN_PHRASES].entries.count));
+    lern_hit *candidates = space->candidates.items;
+    size_t count = 0;
+    for (size_t shape = 0; shape < LERN_SHAPES; shape++)
+        for (size_t i = 0; i < lists[shape].entries.count; i++)
+            candidates[count++].row = (int64_t)lern_shortlist_row(&lists[shape], i);
+    space->candidates.count = count;
+    LERN_TRY(score_candidates(table, space, query, &options->similarity));
+    const bool has_prior =
+        table->schema.prior_column >= 0 && options->similarity.measure == LERN_MEASURE_ALIGN;
+    for (size_t i = 0; has_prior && i < count; i++)
+        LERN_TRY(apply_prior(&table->contents, &candidates[i]));
+    lern_hits_sort(candidates, count);
+    for (size_t i = 0; i < options->k; i++)
+        hits[i] = i < count && candidates[i].score > 0 ? candidates[i] : (lern_hit){-1, 0};
+    return LERN_OK;
+}
+
+typedef struct batch {
+    const lern_table *table;
+    const lern_query *queries;
+    size_t count;
+    const lern_recall_options *options;
+    lern_hit *hits;
+    const size_t *order; /* of the queries, or NULL for their own */
+    size_t tile;
+} batch;
+
+static lern_status start_query(const batch *work, size_t index, lern_coded_query *coded)
+{
+    const lern_status status = lern_query_code(coded, work->table, &work->queries[index]);
+    if (status != LERN_OK)
+        return work->count > 1 ? lern_fail(status, "query %zu: %s", index + 1, lern_error()) : status;
+    const size_t *rows = work->table->contents.shape_rows;
+    const size_t usual[LERN_SHAPES] = {LERN_WORD_SHORTLIST, LERN_PHRASE_SHORTLIST};
+    const size_t more = lern_min(lern_max(work->options->k, USUAL_RESULTS) - USUAL_RESULTS, LERN_MAX_ROWS);
+    for (size_t shape = 0; shape < LERN_SHAPES; shape++) {
+        const size_t keep = usual[shape] * (coded->cues.count > 1 ? 2 : 1) + 2 * more;
+        LERN_TRY(lern_shortlist_start(&coded->shortlists[shape], lern_min(keep, rows[shape])));
+    }
+    return LERN_OK;
+}
+
+static lern_status recall_tile(const batch *work, lern_workspace *space, size_t first, size_t count)
+{
+    const lern_recall_options *options = work->options;
+    size_t indices[LERN_TILE];
+    for (size_t i = 0; i < count; i++) {
+        indices[i] = work->order ? work->order[first + i] : first + i;
+        LERN_TRY(start_query(work, indices[i], &space->queries[i]));
+        if (options->similarity.measure == LERN_MEASURE_TVERSKY)
+            LERN_TRY(lern_tversky_scan(work->table, space, &space->queries[i], &options->similarity));
+    }
+    if (options->similarity.measure == LERN_MEASURE_ALIGN)
+        LERN_TRY(lern_scan(work->table, space, count));
+    for (size_t i = 0; i < count; i++)
+        LERN_TRY(choose_hits(work->table, space, &space->queries[i], options,
+                             work->hits + indices[i] * options->k));
+    return LERN_OK;
+}
+
+static lern_status run_tile(void *context, size_t task, unsigned worker)
+{
+    (void)worker;
+    const batch *work = context;
+    const size_t first = task * work->tile;
+    lern_workspace *space = NULL;
+    LERN_TRY(lern_workspace_take(work->table, &space));
+    const lern_status status = recall_tile(work, space, first, lern_min(work->count - first, work->tile));
+    lern_workspace_return(work->table, space);
+    return status;
+}
+
+static size_t length_class(const lern_query *query)
+{
+    return query->count ? lern_min(query->cues[0].text.size, LENGTH_CLASSES - 1) : 0;
+}
+
+/* Cues of one length visit the same blocks of words. */
+static void order_by_length(const lern_query *queries, size_t count, size_t *order)
+{
+    size_t starts[LENGTH_CLASSES + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[length_class(&queries[i]) + 1]++;
+    for (size_t length = 1; length < LENGTH_CLASSES; length++)
+        starts[length] += starts[length - 1];
+    for (size_t i = 0; i < count; i++)
+        order[starts[length_class(&queries[i])]++] = i;
+}
+
+lern_status lern_table_recall(const lern_table *table, const lern_query *queries, size_t count,
+                              const lern_recall_options *options, lern_hit *hits)
+{
+    batch work = {table, queries, count, options ? options : &defaults, hits, NULL, LERN_TILE};
+    LERN_TRY(check_options(work.options));
+    size_t *order = NULL;
+    if (count > LERN_TILE) {
+        if (!(work.order = order = lern_alloc(count, sizeof *order)))
+            return LERN_NO_MEMORY;
+        order_by_length(queries, count, order);
+    }
+    lern_table_begin_reading(table);
+    const lern_status status =
+        lern_pool_run(&work.options->run, (count + work.tile - 1) / work.tile, run_tile, &work);
+    lern_table_end_reading(table);
+    lern_free(order);
+    return status;
+}
+
+static lern_status explain(const lern_table *table, lern_workspace *space, const lern_query *query,
+                           size_t row, const lern_similarity *similarity, double *scores)
+{
+    lern_coded_query *coded = &space->queries[0];
+    LERN_TRY(lern_table_check_row(table, row));
+    LERN_TRY(lern_query_code(coded, table, query));
+    for (size_t place = 0; place < query->count; place++)
+        scores[place] = NAN;
+    for (size_t cue = 0; cue < coded->cues.count; cue++) {
+        double fit = 0;
+        LERN_TRY(fit_cue(table, space, coded, cue, similarity, &(lern_hit){(int64_t)row, 0}, 1, &fit));
+        scores[coded->cues.items[cue].place] = fit < 0 ? 0 : fit;
+    }
+    return LERN_OK;
+}
+
+lern_status lern_table_explain(const lern_table *table, const lern_query *query, size_t row,
+                               const lern_recall_options *options, double *scores)
+{
+    options = options ? options : &defaults;
+    LERN_TRY(check_options(options));
+    lern_workspace *space = NULL;
+    LERN_TRY(lern_workspace_take(table, &space));
+    lern_table_begin_reading(table);
+    const lern_status status = explain(table, space, query, row, &options->similarity, scores);
+    lern_table_end_reading(table);
+    lern_workspace_return(table, space);
+    return status;
+}

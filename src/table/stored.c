@@ -1,0 +1,203 @@
+/* A table as the sections of a file. docs/format.md specifies them. */
+#include "base/text.h"
+#include "table/ids.h"
+#include "table/table.h"
+
+typedef struct table_header {
+    lern_schema schema;
+    uint64_t segments, next_number;
+    char unicode_version[16];
+} table_header;
+
+enum {
+    TABLE_HEADER,
+    TABLE_NAMES,
+    TABLE_NAME_ENDS,
+    TABLE_PARTS
+};
+
+typedef LERN_ARRAY(lern_span) span_list;
+
+/* Mapped bytes are verified first, so that saving never gives damage a fresh checksum. */
+static lern_status add_sections(span_list *sections, const lern_file *file, const lern_span *parts,
+                                size_t count)
+{
+    LERN_TRY(LERN_RESERVE(*sections, sections->count + count));
+    for (size_t i = 0; i < count; i++) {
+        LERN_TRY(lern_file_verify(file, parts[i].bytes, parts[i].size));
+        sections->items[sections->count++] = parts[i];
+    }
+    return LERN_OK;
+}
+
+static lern_status save(const lern_table *table, const char *path, const lern_run *run, span_list *sections)
+{
+    table_header header = {table->schema, table->contents.segments.count, table->next_number, {0}};
+    memcpy(header.unicode_version, table->unicode_version, sizeof header.unicode_version);
+    const lern_span parts[TABLE_PARTS] = {
+        {&header, sizeof header},
+        {table->names.bytes.items, table->names.bytes.count},
+        {table->names.ends.items, table->names.ends.count * sizeof(uint64_t)}};
+    LERN_TRY(add_sections(sections, NULL, parts, TABLE_PARTS));
+    for (size_t i = 0; i < table->contents.segments.count; i++) {
+        const lern_segment *segment = table->contents.segments.items[i];
+        LERN_TRY(add_sections(sections, segment->file, segment->parts, LERN_SEGMENT_PARTS));
+        for (size_t block = 0; block < segment->block_count; block++)
+            LERN_TRY(add_sections(sections, segment->file, segment->blocks[block].parts, LERN_BLOCK_PARTS));
+    }
+    return lern_file_save(path, LERN_KIND_TABLE, sections->items, sections->count, run);
+}
+
+lern_status lern_table_save(const lern_table *table, const char *path, const lern_run *run)
+{
+    span_list sections = {0};
+    lern_table_begin_reading(table);
+    const lern_status status = save(table, path, run, &sections);
+    lern_table_end_reading(table);
+    lern_free(sections.items);
+    return status;
+}
+
+typedef struct loader {
+    const lern_file *file;
+    size_t next; /* section */
+} loader;
+
+static lern_status require(const loader *from, bool condition, const char *otherwise)
+{
+    return condition ? LERN_OK : lern_file_damaged(from->file, otherwise);
+}
+
+/* Verifies the first `verified` of them. */
+static lern_status take_sections(loader *from, lern_span *parts, size_t count, size_t verified)
+{
+    LERN_TRY(
+        require(from, count <= lern_file_section_count(from->file) - from->next, "it lacks some sections"));
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = lern_file_section(from->file, from->next++);
+        if (i < verified)
+            LERN_TRY(lern_file_verify(from->file, parts[i].bytes, parts[i].size));
+    }
+    return LERN_OK;
+}
+
+static lern_status load_block(loader *from, const lern_schema *schema, lern_block *block)
+{
+    LERN_TRY(take_sections(from, block->parts, LERN_BLOCK_PARTS, 0));
+    const lern_block_header *header = &block->header;
+    const size_t columns = header->columns, directory = block->parts[LERN_BLOCK_DIRECTORY].size;
+    return require(
+        from,
+        columns > 0 && columns <= LERN_MAX_COLUMNS_AT_ONCE && header->shape < LERN_SHAPES &&
+            (header->shape == LERN_PHRASES || lern_searched_columns(schema) == 1) &&
+            header->least_size <= header->most_size && header->most_size <= UINT16_MAX && directory > 0 &&
+            directory % sizeof(lern_matrix_slot) == 0 && directory / sizeof(lern_matrix_slot) <= UINT32_MAX &&
+            block->parts[LERN_BLOCK_ROWS].size == columns * sizeof(uint32_t) &&
+            block->parts[LERN_BLOCK_SIZES].size == lern_space_count(schema) * columns * sizeof(uint16_t),
+        "a block's parts do not fit its header");
+}
+
+static bool segment_is_sound(const lern_span *parts, const lern_schema *schema)
+{
+    const lern_segment_header *header = parts[LERN_SEGMENT_HEADER].bytes;
+    if (parts[LERN_SEGMENT_HEADER].size < sizeof *header)
+        return false;
+    const size_t rows = header->rows;
+    return rows > 0 && rows <= LERN_SEGMENT_ROWS && header->top_prior >= INT16_MIN &&
+           header->top_prior <= INT16_MAX &&
+           parts[LERN_SEGMENT_HEADER].size == sizeof *header + header->blocks * sizeof(lern_block_header) &&
+           parts[LERN_SEGMENT_BOUNDS].size == (rows * schema->columns + 1) * sizeof(uint32_t) &&
+           parts[LERN_SEGMENT_NUMBERS].size == rows * sizeof(uint64_t) &&
+           parts[LERN_SEGMENT_PRIORS].size == (schema->prior_column < 0 ? 0 : rows * sizeof(int16_t)) &&
+           parts[LERN_SEGMENT_IDS].size ==
+               (schema->id_column < 0 ? 0 : lern_id_slots(rows) * sizeof(uint32_t));
+}
+
+static lern_status load_segment(loader *from, const lern_schema *schema, lern_segment *segment)
+{
+    segment->file = from->file;
+    LERN_TRY(take_sections(from, segment->parts, LERN_SEGMENT_PARTS, 1));
+    LERN_TRY(
+        require(from, segment_is_sound(segment->parts, schema), "a segment's parts do not fit its header"));
+    const lern_segment_header *header = segment->parts[LERN_SEGMENT_HEADER].bytes;
+    segment->rows = header->rows;
+    segment->columns = schema->columns;
+    segment->top_prior = header->top_prior;
+    segment->blocks = lern_alloc(header->blocks, sizeof *segment->blocks);
+    if (!segment->blocks)
+        return LERN_NO_MEMORY;
+    size_t columns = 0;
+    for (; segment->block_count < header->blocks; segment->block_count++) {
+        lern_block *block = &segment->blocks[segment->block_count];
+        *block = (lern_block){.segment = segment, .header = header->block_headers[segment->block_count]};
+        LERN_TRY(load_block(from, schema, block));
+        columns += block->header.columns;
+    }
+    return require(from, columns == segment->rows, "a segment's blocks do not hold its rows");
+}
+
+static bool schema_is_sound(const lern_schema *schema)
+{
+    const int64_t columns = schema->columns;
+    return columns > 0 && columns <= LERN_MAX_COLUMNS && schema->code <= LERN_CODE_TRIPLES &&
+           schema->id_column >= LERN_NO_COLUMN && schema->id_column < columns &&
+           schema->prior_column >= LERN_NO_COLUMN && schema->prior_column < columns &&
+           (schema->id_column < 0 || schema->id_column != schema->prior_column) &&
+           lern_searched_columns(schema) > 0;
+}
+
+static lern_status load_names(const loader *from, lern_table *table, lern_span text, lern_span ends)
+{
+    LERN_TRY(require(from, ends.size == table->schema.columns * sizeof(uint64_t), "it lacks column names"));
+    for (size_t column = 0, start = 0; column < table->schema.columns; column++) {
+        const size_t end = ((const uint64_t *)ends.bytes)[column];
+        LERN_TRY(require(from, start <= end && end <= text.size, "a column's name lies outside its text"));
+        const lern_text name = {(const char *)text.bytes + start, end - start};
+        LERN_TRY(require(from, lern_text_valid_size(name) == name.size, "a column's name is not UTF-8"));
+        LERN_TRY(lern_texts_add(&table->names, &name, 1));
+        start = end;
+    }
+    return LERN_OK;
+}
+
+static lern_status load(lern_table *table, const char *path)
+{
+    LERN_TRY(lern_file_open(&table->file, path, LERN_KIND_TABLE));
+    loader from = {table->file, 0};
+    lern_span parts[TABLE_PARTS] = {0};
+    LERN_TRY(take_sections(&from, parts, TABLE_PARTS, TABLE_PARTS));
+    const table_header *header = parts[TABLE_HEADER].bytes;
+    LERN_TRY(require(&from,
+                     parts[TABLE_HEADER].size == sizeof *header && schema_is_sound(&header->schema) &&
+                         header->unicode_version[sizeof header->unicode_version - 1] == '\0',
+                     "its table's header is impossible"));
+    table->schema = header->schema;
+    table->next_number = header->next_number;
+    memcpy(table->unicode_version, header->unicode_version, sizeof table->unicode_version);
+    LERN_TRY(load_names(&from, table, parts[TABLE_NAMES], parts[TABLE_NAME_ENDS]));
+
+    lern_contents *contents = &table->contents;
+    while (contents->segments.count < header->segments) {
+        LERN_TRY(LERN_RESERVE(contents->segments, contents->segments.count + 1));
+        lern_segment *segment = lern_alloc_zeroed(1, sizeof *segment);
+        if (!segment)
+            return LERN_NO_MEMORY;
+        contents->segments.items[contents->segments.count++] = segment;
+        LERN_TRY(load_segment(&from, &table->schema, segment));
+    }
+    LERN_TRY(require(&from, from.next == lern_file_section_count(from.file), "it has too many sections"));
+    LERN_TRY(lern_contents_derive(contents));
+    lern_contents_place(contents);
+    return LERN_OK;
+}
+
+lern_status lern_table_open(lern_table **table, const char *path)
+{
+    LERN_TRY(lern_table_new(table));
+    const lern_status status = load(*table, path);
+    if (status != LERN_OK) {
+        lern_table_free(*table);
+        *table = NULL;
+    }
+    return status;
+}

@@ -1,0 +1,63 @@
+/* A table is a list of segments. An answer depends on their rows, never on how those are divided. */
+#ifndef LERN_TABLE_TABLE_H
+#define LERN_TABLE_TABLE_H
+
+#include "table/rows.h"
+#include "table/segment.h"
+
+#include <pthread.h>
+
+/* The rows, and what is derived from them. A change builds new contents, and then swaps them in. */
+typedef struct lern_contents {
+    LERN_ARRAY(lern_segment *) segments;
+
+    size_t rows;
+    int top_prior;
+    size_t shape_rows[LERN_SHAPES];
+    LERN_ARRAY(const lern_block *) blocks[LERN_SHAPES]; /* by rising size */
+} lern_contents;
+
+enum {
+    LERN_SPARE_WORKSPACES = 64
+};
+
+struct lern_table {
+    lern_schema schema;
+    lern_texts names;
+    char unicode_version[16];
+    lern_file *file; /* that some segments may be mapped from */
+
+    pthread_rwlock_t lock; /* guards the two below */
+    lern_contents contents;
+    uint64_t next_number;
+
+    _Atomic(struct lern_workspace *) spares[LERN_SPARE_WORKSPACES];
+};
+
+/* One with no columns and no rows. */
+lern_status lern_table_new(lern_table **table);
+
+void lern_table_begin_reading(const lern_table *table);
+void lern_table_end_reading(const lern_table *table);
+
+/* Fills in what is derived from the segments. It leaves them unchanged. */
+lern_status lern_contents_derive(lern_contents *contents);
+
+/* Tells each segment where it starts. */
+void lern_contents_place(lern_contents *contents);
+
+/* Frees the lists, but not the segments. */
+void lern_contents_free(lern_contents *contents);
+
+/* The segment that holds a row, which exists. */
+static inline const lern_segment *lern_contents_segment(const lern_contents *contents, size_t row)
+{
+    lern_segment *const *first = contents->segments.items;
+    for (size_t count = contents->segments.count; count > 1; count -= count / 2)
+        first += first[count / 2]->first_row <= row ? count / 2 : 0;
+    return *first;
+}
+
+lern_status lern_table_check_row(const lern_table *table, size_t row);
+
+#endif

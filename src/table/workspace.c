@@ -1,0 +1,48 @@
+#include "table/workspace.h"
+
+#include <stdatomic.h>
+#include <string.h>
+
+lern_status lern_workspace_take(const lern_table *table, lern_workspace **workspace)
+{
+    for (size_t i = 0; i < LERN_SPARE_WORKSPACES; i++)
+        if (table->spares[i] && (*workspace = atomic_exchange(&((lern_table *)table)->spares[i], NULL)))
+            return LERN_OK;
+    /* Clearing the large arrays would touch pages that most calls never need. */
+    lern_workspace *made = lern_alloc(1, sizeof *made);
+    if (!made)
+        return LERN_NO_MEMORY;
+    memset(&made->rows, 0, sizeof *made - offsetof(lern_workspace, rows));
+    made->queries = lern_alloc_zeroed(LERN_TILE, sizeof *made->queries);
+    if (!made->queries) {
+        lern_free(made);
+        return LERN_NO_MEMORY;
+    }
+    *workspace = made;
+    return LERN_OK;
+}
+
+void lern_workspace_return(const lern_table *table, lern_workspace *workspace)
+{
+    for (size_t i = 0; workspace && i < LERN_SPARE_WORKSPACES; i++)
+        workspace = atomic_exchange(&((lern_table *)table)->spares[i], workspace);
+    lern_workspace_free(workspace);
+}
+
+void lern_workspace_free(lern_workspace *workspace)
+{
+    if (!workspace)
+        return;
+    for (size_t i = 0; i < LERN_TILE; i++)
+        lern_query_free(&workspace->queries[i]);
+    lern_free(workspace->queries);
+    lern_free(workspace->rows.items);
+    lern_free(workspace->candidates.items);
+    lern_free(workspace->fits.items);
+    lern_folded_free(&workspace->folded);
+    lern_free(workspace->keys.items);
+    lern_free(workspace->pieces.items);
+    lern_free(workspace->costs.items);
+    lern_free(workspace->align_scratch.items);
+    lern_free(workspace);
+}

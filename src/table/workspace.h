@@ -1,0 +1,35 @@
+/* One thread's scratch memory for recall. A table keeps spare ones, so that a call allocates nothing. */
+#ifndef LERN_TABLE_WORKSPACE_H
+#define LERN_TABLE_WORKSPACE_H
+
+#include "table/query.h"
+
+enum {
+    LERN_TILE = 32, /* queries that visit each block together, while it is in the cache */
+    LERN_LEVELS = 9 /* at which a cue's sum counts towards several cues' */
+};
+
+typedef struct lern_workspace {
+    lern_sums sums, cue_sums;
+    _Alignas(LERN_ALIGNMENT) uint64_t levels[LERN_LEVELS][LERN_PLANE_WORDS];
+    lern_column_sum found[LERN_MAX_COLUMNS_AT_ONCE];
+    LERN_ARRAY(lern_row) rows;
+
+    lern_coded_query *queries; /* LERN_TILE of them */
+    LERN_ARRAY(lern_hit) candidates;
+    LERN_ARRAY(double) fits;
+
+    lern_folded folded;
+    lern_keys keys;
+    LERN_ARRAY(lern_letters) pieces;
+    LERN_ARRAY(int16_t) costs;
+    LERN_ARRAY(char) align_scratch;
+} lern_workspace;
+
+lern_status lern_workspace_take(const lern_table *table, lern_workspace **workspace);
+
+/* Both accept NULL. */
+void lern_workspace_return(const lern_table *table, lern_workspace *workspace);
+void lern_workspace_free(lern_workspace *workspace);
+
+#endif
