@@ -32,9 +32,9 @@ MISSPELLINGS_IN_A_BATCH = 10_000
 QUESTIONS = (  # a meaning and a rhyme
     ("haunting", "oast"),
     ("darkness", "ite"),
-    ("marine mammal", "ail"),
-    ("flour", "ow"),
-    ("citrus", "yme"),
+    ("large mammal", "ail"),
+    ("knead", "ow"),
+    ("green fruit", "yme"),
     ("femail soverign", "ean"),
 )
 
@@ -83,14 +83,14 @@ class Lern:
         print(f"    {rows:,} rows learnt in {seconds:.2f} s")
 
     def recall(self, *arguments: str) -> tuple[list[Hit], float]:
-        output, seconds = self.run("recall", *arguments, "--format", "csv")
+        output, seconds = self.run("recall", *arguments)
         records = list(csv.reader(io.StringIO(output)))[1:]
         hits = [Hit(int(query), int(rank), float(score), cells) for query, rank, score, _, *cells in records]
         return hits, seconds
 
     def show_recall(self, *arguments: str) -> list[Hit]:
-        hits, seconds = self.recall(*arguments)
-        found = ", ".join(f"{hit.word} {hit.score:.2f}" for hit in hits[:HITS_SHOWN]) or "nothing"
+        hits, seconds = self.recall(*arguments, "-k", str(HITS_SHOWN))
+        found = ", ".join(f"{hit.word} {hit.score:.2f}" for hit in hits) or "nothing"
         print(f"    {found}  ({seconds * 1e3:.0f} ms)")
         return hits
 
@@ -119,7 +119,7 @@ def correct_a_batch(lern: Lern, known_words: set[str]) -> None:
     (lern.folder / "typos.txt").write_text("".join(f"{wrong}\n" for wrong, _ in pairs), encoding="utf-8")
 
     say(f"Now {len(pairs):,} real misspellings at once, drawn at random from codespell's dictionary.")
-    hits, seconds = lern.recall("words.lern", "--each", "typos.txt", "-k", "10")
+    hits, seconds = lern.recall("words.lern", "--each", "typos.txt")
     right_hits = [hit for hit in hits if hit.word.lower() == pairs[hit.query - 1][1].lower()]
     first = len({hit.query for hit in right_hits if hit.rank == 1}) / len(pairs)
     first_ten = len({hit.query for hit in right_hits}) / len(pairs)
@@ -181,7 +181,7 @@ def main() -> None:
     heading("Try your own")
     program, folder = shlex.quote(str(arguments.lern)), shlex.quote(str(arguments.work))
     print(f"  {program} recall {folder}/words.lern definately")
-    print(f"  {program} recall {folder}/rhymes.lern --in meaning=rodent --in rhyme=ouse")
+    print(f"  {program} recall {folder}/rhymes.lern --in meaning=bread --in rhyme=ost")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import re
 import pytest
 from command_line import ROOT, lern, shell
 
-COMMANDS = re.findall(r"^  (\w+)   ", lern("--help").out, re.MULTILINE)
+COMMANDS = re.findall(r"^  (\w+)  ", lern("--help").out, re.MULTILINE)
 
 
 @pytest.fixture(autouse=True)
