@@ -31,7 +31,7 @@ TYPOS = ("recieve", "nessecary", "rythm", "hipopotamous")
 MISSPELLINGS_IN_A_BATCH = 10_000
 QUESTIONS = (  # a meaning and a rhyme
     ("haunting", "oast"),
-    ("darkness", "ite"),
+    ("after sunset", "ite"),
     ("large mammal", "ail"),
     ("knead", "ow"),
     ("green fruit", "yme"),

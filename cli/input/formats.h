@@ -8,8 +8,8 @@ void list_start(reader *self, const read_options *options);
 void delimited_start(reader *self, const read_options *options);
 void json_lines_start(reader *self);
 
-/* Whether the first line that is not blank, cut at tabs, names one of the table's columns. */
-bool list_names_a_column(reader *self, const lern_table *table);
+/* Whether a line near the start names the table's columns. */
+bool list_has_header(reader *self, const lern_table *table);
 
 /* Adds a column. One with a blank name is called after its position, as in "column3". */
 void reader_add_column(reader *self, lern_text name);

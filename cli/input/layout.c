@@ -7,8 +7,7 @@
 #include <inttypes.h>
 
 enum {
-    SAMPLE_RECORDS = 64,
-    MOST_TITLE_RECORDS = 20
+    SAMPLE_RECORDS = 64
 };
 
 /* What matters here about a record that is not blank. */
@@ -187,7 +186,7 @@ layout layout_find(lines *source, layout given, char usual)
     if (!known)
         known = declared;
     sample best = take_sample(source, (char)(known ? known : usual), first_line, may_have_title);
-    for (const char *other = known ? "" : "\t;,|"; *other; other++) {
+    for (const char *other = known ? "" : LIKELY_SEPARATORS; *other; other++) {
         if (*other == usual)
             continue;
         const sample rival = take_sample(source, *other, first_line, may_have_title);

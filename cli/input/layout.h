@@ -4,6 +4,12 @@
 
 #include "input/lines.h"
 
+#define LIKELY_SEPARATORS "\t;,|"
+
+enum {
+    MOST_TITLE_RECORDS = 20
+};
+
 typedef struct layout {
     char separator;
     uint64_t header_line; /* 0 if the file is blank */

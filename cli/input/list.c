@@ -3,6 +3,7 @@
 
 #include "base/message.h"
 #include "base/text.h"
+#include "input/layout.h"
 
 #include <stdlib.h>
 
@@ -68,20 +69,35 @@ size_t reader_widest_line(reader *self)
     return widest;
 }
 
-bool list_names_a_column(reader *self, const lern_table *table)
+static size_t count_column_names(lern_text line, char separator, const lern_table *table)
 {
-    row first = {0};
-    while (first.count == 0 && next_cut_line(self, &first))
-        continue;
-    bool found = false;
-    for (size_t i = 0; i < first.count && !found; i++) {
-        lern_text name = first.cells[i];
+    size_t count = 0;
+    for (;;) {
+        const char *end = memchr(line.bytes, separator, line.size);
+        const size_t size = end ? (size_t)(end - line.bytes) : line.size;
+        lern_text name = text_trim((lern_text){line.bytes, size});
         if (name.size >= 2 && name.bytes[0] == '"')
             name = (lern_text){name.bytes + 1, name.size - 2};
         int column = 0;
-        found = lern_table_find_column(table, name, &column) == LERN_OK;
+        count += lern_table_find_column(table, name, &column) == LERN_OK;
+        if (!end)
+            return count;
+        line = text_after(line, size + 1);
     }
-    self->cells.size = 0;
+}
+
+/* A cue may happen to be a column's name, so one name counts only on a line that opens a block. */
+bool list_has_header(reader *self, const lern_table *table)
+{
+    bool found = false, opens_block = true;
+    lern_text line;
+    while (!found && self->source.number <= MOST_TITLE_RECORDS && lines_next(&self->source, &line)) {
+        for (const char *separator = LIKELY_SEPARATORS; *separator; separator++)
+            found |= count_column_names(line, *separator, table) >= (opens_block ? 1U : 2U);
+        opens_block = text_is_blank(line);
+        if (!opens_block && lines_would_wait(&self->source))
+            break;
+    }
     lines_rewind(&self->source, 1);
     return found;
 }

@@ -100,7 +100,7 @@ reader *reader_open(const char *path, read_options options)
     lines_open(&self->source, path, options.encoding);
     refuse_packed_file(path);
     if (options.cues_for && options.format == INPUT_TSV && !options.header_line && !options.separator &&
-        !list_names_a_column(self, options.cues_for))
+        !list_has_header(self, options.cues_for))
         options.format = INPUT_LIST;
     self->has_header = options.format != INPUT_UNKNOWN && options.format != INPUT_LIST;
     if (!self->has_header)

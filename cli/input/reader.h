@@ -32,7 +32,7 @@ typedef struct read_options {
     uint64_t header_line; /* 0 finds it */
 
     /* For files of cues. A list's lines are then cut at tabs, so its rows vary in width; and a TSV file is
-     * such a list unless its first line names one of the table's columns. */
+     * such a list unless it has a header that names the table's columns. */
     const lern_table *cues_for;
 } read_options;
 

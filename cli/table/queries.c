@@ -66,19 +66,30 @@ static void add_tied_cue(queries *self, const lern_table *table, const char *val
     check(lern_table_find_column(table, (lern_text){value, (size_t)(first - value)}, &column));
 }
 
+/* Exports carry columns of their own, so those are passed over, unless that leaves no cue. */
+static void report_unknown_columns(const queries *self, const buffer *unknown)
+{
+    const char *name = self->file->source.name;
+    if (place_count(self) == self->common_cues.count)
+        fail("%s: its header must name the table's columns (--each-format list reads cues with no "
+             "header): %s",
+             name, lern_error());
+    note("%s: ignored the columns that the table lacks: %.*s", name, TEXT_ARGS(*unknown));
+}
+
 static void place_columns(queries *self, const lern_table *table)
 {
     const text_list *names = &self->file->names;
     lern_table_info info;
     lern_table_describe(table, &info);
+    buffer unknown = {0};
     self->cell_is_cue = allocate(names->count, sizeof *self->cell_is_cue);
     for (size_t i = 0; i < names->count; i++) {
         int column = LERN_NO_COLUMN;
-        if (lern_table_find_column(table, text_list_at(names, i), &column) != LERN_OK)
-            fail("%s: its header must name the table's columns (--each-format list reads cues with no "
-                 "header): %s",
-                 self->file->source.name, lern_error());
-        if (column == info.id_column) {
+        if (lern_table_find_column(table, text_list_at(names, i), &column) != LERN_OK) {
+            buffer_add_string(&unknown, unknown.size > 0 ? ", " : "");
+            buffer_add_text(&unknown, text_list_at(names, i));
+        } else if (column == info.id_column) {
             self->has_ids = true;
             self->id_cell = i;
         } else if (column != info.prior_column) {
@@ -86,6 +97,9 @@ static void place_columns(queries *self, const lern_table *table)
             add_place(self, column);
         }
     }
+    if (unknown.size > 0)
+        report_unknown_columns(self, &unknown);
+    buffer_free(&unknown);
     if (place_count(self) > LERN_MAX_CUES)
         fail("%s: a query may have at most %d cues, so the file has too many columns",
              self->file->source.name, LERN_MAX_CUES);

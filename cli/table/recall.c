@@ -76,6 +76,8 @@ static void explain_silence(const hit_writer *results, tally total)
 {
     if (results->info.rows == 0)
         note("nothing found: the table has no rows");
+    else if (total.queries == 0 && results->asked->file)
+        note("nothing found: %s holds no cues", results->asked->file->source.name);
     else if (total.queries == 0)
         note("nothing found: every cue is blank");
     else if (results->for_people)

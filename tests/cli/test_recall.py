@@ -93,6 +93,9 @@ def test_queries_are_numbered_by_line():
         ("cues.txt", "nurse\trome\noslo\n"),
         ("cues.tsv", "nurse\trome\noslo\n"),
         ("cues.tsv", "job\tcity\nnurse\trome\n\toslo\n"),
+        ("cues.tsv", "Wanted staff\njob\tcity\nnurse\trome\n\toslo\n"),
+        ("cues.tsv", "job;city\nnurse;rome\n;oslo\n"),
+        ("cues.tsv", "nurse\trome\noslo\tcity\n"),
         ("cues.csv", "Job;CITY\r\nnurse;rome\r\n\r\n;oslo\r\n"),
         ("cues.jsonl", '{"job": "nurse", "city": "rome"}\n{"city": "oslo"}\n'),
     ],
@@ -105,6 +108,18 @@ def test_a_header_ties_cues_to_columns():
     write("trips.csv", "from,to\nOslo,Rome\nRome,Oslo\n")
     assert firsts("trips.csv", "--each", write("cues.csv", "to\nOslo\n")) == [("1", "2")]
     lern("recall", "trips.csv", "--each", write("cues.csv", "via\nOslo\n")).refused("cues.csv", "via")
+
+
+def test_columns_that_the_table_lacks_are_ignored_with_a_note():
+    result = lern("recall", "people.csv", "--each", write("cues.csv", "remark,city\npilot,rome\n"), "-k", "1")
+    assert result.rows == lern("recall", "people.csv", "--in", "city=rome", "-k", "1").rows
+    assert "ignored the columns that the table lacks: remark" in result.err
+
+
+def test_a_file_without_cues_is_named():
+    result = lern("recall", "people.csv", "--each", write("cues.csv", "name\n"))
+    assert result.status == 1
+    assert "cues.csv holds no cues" in result.err
 
 
 def test_the_id_column_names_queries_and_is_not_a_cue():
