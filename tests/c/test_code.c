@@ -210,7 +210,7 @@ static lern_status code_fully(lern_folded *folded, lern_keys *keys, const char *
 {
     LERN_TRY(lern_fold(folded, lern_text_of(text)));
     LERN_TRY(lern_code_text(keys, lern_folded_from(folded, 0), LERN_CODE_PAIRS));
-    LERN_TRY(lern_code_helpers(keys, lern_folded_from(folded, 0)));
+    LERN_TRY(lern_code_helpers(keys, lern_folded_from(folded, 0), lern_text_of(text)));
     return lern_keys_unique(keys, 0);
 }
 
@@ -219,8 +219,10 @@ static size_t shared_helpers(const char *a, const char *b)
     lern_folded folded = {0};
     lern_keys keys = {0};
     assert_ok(lern_fold(&folded, lern_text_of(a)));
+    assert_ok(lern_code_helpers(&keys, lern_folded_from(&folded, 0), lern_text_of(a)));
+    const size_t second = folded.letters.count;
     assert_ok(lern_fold(&folded, lern_text_of(b)));
-    assert_ok(lern_code_helpers(&keys, lern_folded_from(&folded, 0)));
+    assert_ok(lern_code_helpers(&keys, lern_folded_from(&folded, second), lern_text_of(b)));
     const size_t all = keys.count;
     assert_ok(lern_keys_unique(&keys, 0));
     lern_free(keys.items);
@@ -241,10 +243,8 @@ static void helpers_outlast_slips(void **state)
 static void the_spelling_key_ignores_only_outer_spaces(void **state)
 {
     (void)state;
-    const lern_key key = lern_spelling_key(lern_text_of("Polish"));
-    assert_int_equal(lern_kind_of(key), LERN_KEY_SPELLING);
-    assert_int_equal(lern_spelling_key(lern_text_of(" Polish\t")), key);
-    assert_int_not_equal(lern_spelling_key(lern_text_of("polish")), key);
+    assert_int_equal(shared_helpers("Polish", " Polish\t"), 3);
+    assert_int_equal(shared_helpers("Polish", "polish"), 2);
 }
 
 static void unique_keeps_the_first_of_each_key(void **state)
