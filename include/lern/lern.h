@@ -3,6 +3,7 @@
 #define LERN_LERN_H
 
 #include <lern/base.h>
+#include <lern/cues.h>
 #include <lern/rows.h>
 #include <lern/table.h>
 

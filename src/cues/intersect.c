@@ -1,0 +1,171 @@
+/* Few targets are shared by two cues, and only those need a tally. One pass over the rows' targets finds
+ * them. Any other target ranks by its one strength, whatever the method, and rows are stored strongest
+ * first, so the rest of the answer is a merge of the rows' heads. Most strengths are never read. */
+#include "cues/intersect.h"
+
+#include "cues/best.h"
+#include "cues/query.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* A query's links are numbered in order, row after row. */
+typedef struct rows {
+    lern_link_row of[LERN_MAX_QUERY_CUES];
+    uint32_t before[LERN_MAX_QUERY_CUES + 1]; /* the links in earlier rows */
+    uint32_t count;
+} rows;
+
+/* Marks each target with its latest link. A link whose target was marked already is a meeting, which is
+ * listed as that earlier mark above the link's place in its row. Fills where each row's meetings end. */
+ALWAYS_INLINE void find_meetings(const rows *all, const lern_marks *marks, uint64_t *restrict meetings,
+                                 size_t *ends)
+{
+    uint32_t *restrict const mark_of = marks->of;
+    const uint32_t first = marks->first;
+    size_t count = ends[0] = 0;
+#pragma GCC unroll 4
+    for (uint32_t i = 0, links = all->of[0].count; i < links; i++)
+        mark_of[all->of[0].targets[i]] = first + i;
+    for (uint32_t row = 1; row < all->count; row++) {
+        const uint32_t *const targets = all->of[row].targets;
+        const uint32_t links = all->of[row].count, mark = first + all->before[row];
+#pragma GCC unroll 4
+        for (uint32_t i = 0; i < links; i++) {
+            const uint32_t earlier = mark_of[targets[i]];
+            mark_of[targets[i]] = mark + i;
+            meetings[count] = (uint64_t)earlier << 32 | i;
+            count += earlier >= first;
+        }
+        ends[row] = count;
+    }
+}
+
+ALWAYS_INLINE float strength_of(const rows *all, uint32_t link)
+{
+    uint32_t row = 0;
+    for (uint32_t next = 1; next < all->count; next++)
+        row += link >= all->before[next];
+    return all->of[row].strengths[link - all->before[row]];
+}
+
+/* Lists the shared targets in scratch->hits, and gives their number. Each is marked with `settled` plus
+ * its tally's place. Tally 0 is for the words that are left out, which are marked already. */
+ALWAYS_INLINE size_t tally_meetings(const rows *all, lern_combining rule, const size_t *ends,
+                                    uint32_t settled, lern_cue_scratch *scratch)
+{
+    uint32_t *const mark_of = scratch->marks.of;
+    lern_tally *const tallies = scratch->tallies.items;
+    lern_cue_hit *const hits = scratch->hits.items;
+    uint32_t shared = 0;
+    tallies[0] = lern_tally_start(rule);
+    for (uint32_t row = 1; row < all->count; row++)
+        for (size_t i = ends[row - 1]; i < ends[row]; i++) {
+            const uint64_t meeting = scratch->meetings.items[i];
+            const uint32_t target = all->of[row].targets[(uint32_t)meeting], mark = mark_of[target];
+            /* A new tally is always prepared, which costs less than guessing wrong. */
+            const uint32_t place = mark < settled ? shared + 1 : mark - settled;
+            tallies[shared + 1] = lern_tally_start(rule);
+            lern_tally_reach(rule, &tallies[shared + 1],
+                             strength_of(all, (uint32_t)(meeting >> 32) - scratch->marks.first), true);
+            hits[shared].word = target;
+            shared += mark < settled;
+            mark_of[target] = settled + place;
+            lern_tally_reach(rule, &tallies[place], all->of[row].strengths[(uint32_t)meeting], true);
+        }
+    size_t kept = 0;
+    for (size_t i = 0; i < shared; i++) {
+        hits[kept] = (lern_cue_hit){hits[i].word, lern_tally_merit(rule, tallies[i + 1], all->count)};
+        kept += !lern_is_strict(rule) || tallies[i + 1].reached == all->count;
+    }
+    return kept;
+}
+
+ALWAYS_INLINE uint64_t key_at(lern_link_row row, uint32_t place)
+{
+    return place < row.count ? lern_link_key(row.strengths[place], row.targets[place]) : 0;
+}
+
+/* Fills up to `wanted` hits with the best targets that are not settled, and gives their number. */
+ALWAYS_INLINE size_t merge_heads(const rows *all, lern_combining rule, const uint32_t *mark_of,
+                                 uint32_t settled, lern_cue_hit *hits, size_t wanted)
+{
+    uint64_t heads[LERN_MAX_QUERY_CUES];
+    uint32_t places[LERN_MAX_QUERY_CUES];
+    for (uint32_t row = 0; row < all->count; row++)
+        heads[row] = key_at(all->of[row], places[row] = 0);
+    size_t count = 0;
+    while (count < wanted) {
+        uint64_t best = 0;
+        uint32_t from = 0;
+        for (uint32_t row = 0; row < all->count; row++) {
+            from = heads[row] > best ? row : from;
+            best = heads[row] > best ? heads[row] : best;
+        }
+        if (best == 0)
+            break;
+        heads[from] = key_at(all->of[from], ++places[from]);
+        lern_tally tally = lern_tally_start(rule);
+        lern_tally_reach(rule, &tally, lern_key_strength(best), true);
+        hits[count] = (lern_cue_hit){lern_key_target(best), lern_tally_merit(rule, tally, all->count)};
+        count += mark_of[lern_key_target(best)] < settled;
+    }
+    return count;
+}
+
+static lern_status take_rows(const lern_network *network, const lern_cue_query *query, rows *all)
+{
+    uint64_t links = all->before[0] = 0;
+    for (size_t i = 0; i < query->count; i++) {
+        LERN_TRY(lern_network_row(network, query->words[i], &all->of[i]));
+        all->before[i + 1] = (uint32_t)(links += all->of[i].count);
+    }
+    all->count = (uint32_t)query->count;
+    if (links > LERN_MAX_WORDS)
+        return lern_fail(LERN_TOO_LARGE, "a query's cues may have at most %u links", LERN_MAX_WORDS);
+    return LERN_OK;
+}
+
+ALWAYS_INLINE size_t choose_hits(const rows *all, lern_combining rule, const lern_cue_query *query,
+                                 const lern_cue_options *options, lern_cue_scratch *scratch,
+                                 lern_cue_hit *hits)
+{
+    const uint32_t settled = scratch->marks.first + all->before[all->count];
+    size_t ends[LERN_MAX_QUERY_CUES];
+    find_meetings(all, &scratch->marks, scratch->meetings.items, ends);
+    for (size_t i = 0; i < query->count && !options->keep_cues; i++)
+        scratch->marks.of[query->words[i]] = settled;
+    lern_cue_hit *const found = scratch->hits.items;
+    size_t count = lern_keep_best(found, tally_meetings(all, rule, ends, settled, scratch), options->k);
+    if (rule.method == LERN_CUES_SCALED || (lern_is_strict(rule) && all->count == 1)) {
+        /* No lone link can beat a shared target. */
+        count += merge_heads(all, rule, scratch->marks.of, settled, found + count, options->k - count);
+    } else if (!lern_is_strict(rule)) {
+        count += merge_heads(all, rule, scratch->marks.of, settled, found + count, options->k);
+        count = lern_keep_best(found, count, options->k);
+    }
+    for (size_t i = 0; i < count; i++)
+        hits[i] = found[i];
+    return count;
+}
+
+lern_status lern_intersect(const lern_network *network, const lern_cue_query *query,
+                           const lern_cue_options *options, lern_cue_scratch *scratch, lern_cue_hit *hits,
+                           size_t *count)
+{
+    rows all;
+    *count = 0;
+    if (query->count == 0)
+        return LERN_OK;
+    LERN_TRY(take_rows(network, query, &all));
+    const size_t links = all.before[all.count];
+    LERN_TRY(lern_marks_start(&scratch->marks, lern_network_words(network), 2 * links + 1));
+    LERN_TRY(LERN_RESERVE(scratch->meetings, links + 1));
+    LERN_TRY(LERN_RESERVE(scratch->tallies, links + 2));
+    LERN_TRY(LERN_RESERVE(scratch->hits, links + 1));
+    /* The default gets a copy of its own, with no tests of the method left in it. */
+    if (options->method == LERN_CUES_SCALED)
+        *count = choose_hits(&all, (lern_combining){LERN_CUES_SCALED, 0}, query, options, scratch, hits);
+    else
+        *count = choose_hits(&all, lern_combining_of(options), query, options, scratch, hits);
+    return LERN_OK;
+}

@@ -1,0 +1,158 @@
+#include "cues/memory.h"
+
+#include "base/rwlock.h"
+#include "cues/query.h"
+
+static lern_status new_memory(lern_cues **memory)
+{
+    *memory = lern_alloc(1, sizeof **memory);
+    if (!*memory)
+        return LERN_NO_MEMORY;
+    **memory = (lern_cues){.changing = PTHREAD_MUTEX_INITIALIZER,
+                           .lock = LERN_FAIR_RWLOCK,
+                           .lending = PTHREAD_MUTEX_INITIALIZER};
+    return LERN_OK;
+}
+
+static lern_status keep_if_whole(lern_cues **memory, lern_status status)
+{
+    if (status != LERN_OK) {
+        lern_cues_free(*memory);
+        *memory = NULL;
+    }
+    return status;
+}
+
+lern_status lern_cues_learn(lern_cues **memory, const lern_links *links, const lern_run *run)
+{
+    LERN_TRY(new_memory(memory));
+    return keep_if_whole(memory, lern_network_build(&(*memory)->network, links, run));
+}
+
+lern_status lern_cues_open(lern_cues **memory, const char *path)
+{
+    LERN_TRY(new_memory(memory));
+    return keep_if_whole(memory, lern_network_open(&(*memory)->network, path));
+}
+
+void lern_cues_free(lern_cues *memory)
+{
+    if (!memory)
+        return;
+    while (memory->spares) {
+        lern_cue_scratch *spare = memory->spares;
+        memory->spares = spare->next;
+        lern_cue_scratch_free(spare);
+    }
+    lern_network_free(&memory->network);
+    pthread_mutex_destroy(&memory->changing);
+    pthread_mutex_destroy(&memory->lending);
+    pthread_rwlock_destroy(&memory->lock);
+    lern_free(memory);
+}
+
+const lern_network *lern_cues_begin_reading(const lern_cues *memory)
+{
+    pthread_rwlock_rdlock((pthread_rwlock_t *)&memory->lock);
+    return &memory->network;
+}
+
+void lern_cues_end_reading(const lern_cues *memory)
+{
+    pthread_rwlock_unlock((pthread_rwlock_t *)&memory->lock);
+}
+
+lern_cue_scratch *lern_cues_borrow(const lern_cues *memory)
+{
+    lern_cues *lender = (lern_cues *)memory;
+    pthread_mutex_lock(&lender->lending);
+    lern_cue_scratch *spare = lender->spares;
+    if (spare)
+        lender->spares = spare->next;
+    pthread_mutex_unlock(&lender->lending);
+    return spare ? spare : lern_alloc_zeroed(1, sizeof *spare);
+}
+
+void lern_cues_give_back(const lern_cues *memory, lern_cue_scratch *scratch)
+{
+    lern_cues *lender = (lern_cues *)memory;
+    if (!scratch)
+        return;
+    pthread_mutex_lock(&lender->lending);
+    scratch->next = lender->spares;
+    lender->spares = scratch;
+    pthread_mutex_unlock(&lender->lending);
+}
+
+lern_status lern_cues_append(lern_cues *memory, const lern_links *links, const lern_run *run)
+{
+    lern_links *all = NULL;
+    lern_network spare = {0};
+    pthread_mutex_lock(&memory->changing);
+    lern_status status = lern_network_links(&memory->network, &all);
+    if (status == LERN_OK)
+        status = lern_links_extend(all, links);
+    if (status == LERN_OK)
+        status = lern_network_build(&spare, all, run);
+    if (status == LERN_OK) {
+        const lern_network old = memory->network;
+        pthread_rwlock_wrlock(&memory->lock);
+        memory->network = spare;
+        pthread_rwlock_unlock(&memory->lock);
+        spare = old;
+    }
+    pthread_mutex_unlock(&memory->changing);
+    lern_network_free(&spare);
+    lern_links_free(all);
+    return status;
+}
+
+lern_status lern_cues_merge(lern_cues *memory, const lern_cues *other, const lern_run *run)
+{
+    lern_links *links = NULL;
+    lern_status status = lern_network_links(lern_cues_begin_reading(other), &links);
+    lern_cues_end_reading(other);
+    if (status == LERN_OK)
+        status = lern_cues_append(memory, links, run);
+    lern_links_free(links);
+    return status;
+}
+
+lern_status lern_cues_save(const lern_cues *memory, const char *path, const lern_run *run)
+{
+    const lern_status status = lern_network_save(lern_cues_begin_reading(memory), path, run);
+    lern_cues_end_reading(memory);
+    return status;
+}
+
+void lern_cues_describe(const lern_cues *memory, lern_cues_info *info)
+{
+    const lern_network *network = lern_cues_begin_reading(memory);
+    *info = (lern_cues_info){.words = lern_network_words(network),
+                             .cues = network->cue_count,
+                             .targets = network->target_count,
+                             .links = network->link_count,
+                             .bytes = lern_network_bytes(network),
+                             .options = network->options};
+    lern_cues_end_reading(memory);
+}
+
+lern_status lern_cues_name(const lern_cues *memory, uint32_t word, lern_text *name)
+{
+    const lern_network *network = lern_cues_begin_reading(memory);
+    lern_status status = lern_check_word(word, lern_network_words(network));
+    if (status == LERN_OK)
+        status = lern_words_name(&network->words, word, name);
+    lern_cues_end_reading(memory);
+    return status;
+}
+
+lern_status lern_cues_find(const lern_cues *memory, const lern_text *names, size_t count, uint32_t *words)
+{
+    const lern_network *network = lern_cues_begin_reading(memory);
+    lern_status status = LERN_OK;
+    for (size_t i = 0; i < count && status == LERN_OK; i++)
+        status = lern_words_find(&network->words, names[i], &words[i]);
+    lern_cues_end_reading(memory);
+    return status;
+}

@@ -1,0 +1,194 @@
+/* From links to rows, and back. */
+#include "cues/network.h"
+
+#include "base/pool.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+enum {
+    ROWS_PER_TASK = 1024
+};
+
+/* Fills starts[word + 1] with where each row begins. Placing each link at starts[cue + 1]++ then leaves
+ * starts[word] there instead. */
+static uint64_t *plan_rows(const lern_link *links, size_t count, size_t words, bool both_ways)
+{
+    uint64_t *starts = lern_alloc_zeroed(words + 2, sizeof *starts);
+    if (!starts)
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        starts[links[i].cue + 2]++;
+        starts[links[i].target + 2] += both_ways;
+    }
+    for (size_t word = 2; word < words + 2; word++)
+        starts[word] += starts[word - 1];
+    return starts;
+}
+
+/* Groups the links by cue, and adds up those that repeat. */
+static lern_status add_up_counts(lern_network *network, const lern_links *links)
+{
+    const size_t words = lern_network_words(network), count = links->list.count;
+    uint64_t *starts = plan_rows(links->list.items, count, words, false);
+    size_t *latest = lern_alloc_zeroed(words, sizeof *latest); /* for each target, its last link kept */
+    lern_link *counts = network->counts = lern_alloc(count, sizeof *counts);
+    const bool allocated = starts && latest && counts;
+    for (size_t i = 0; allocated && i < count; i++)
+        counts[starts[links->list.items[i].cue + 1]++] = links->list.items[i];
+    for (size_t i = 0; allocated && i < count; i++) {
+        const lern_link link = counts[i];
+        lern_link *same = &counts[latest[link.target]];
+        if (i > 0 && same->cue == link.cue && same->target == link.target)
+            same->value += link.value;
+        else
+            counts[latest[link.target] = network->counted_links++] = link;
+    }
+    lern_free(starts);
+    lern_free(latest);
+    return allocated ? LERN_OK : LERN_NO_MEMORY;
+}
+
+typedef struct unsorted_rows {
+    uint64_t *starts, *keys;
+    size_t words;
+} unsorted_rows;
+
+/* With counts, the links are grouped by cue. */
+static void place_links(unsorted_rows *rows, const lern_link *links, size_t count, lern_link_options options)
+{
+    double total = 1;
+    for (size_t i = 0; i < count; i++) {
+        const lern_link link = links[i];
+        if (options.counts && (i == 0 || link.cue != links[i - 1].cue)) {
+            total = 0;
+            for (size_t next = i; next < count && links[next].cue == link.cue; next++)
+                total += links[next].value;
+        }
+        const float strength = link.value / total > FLT_MIN ? (float)(link.value / total) : FLT_MIN;
+        rows->keys[rows->starts[link.cue + 1]++] = lern_link_key(strength, link.target);
+        if (options.both_ways)
+            rows->keys[rows->starts[link.target + 1]++] = lern_link_key(strength, link.cue);
+    }
+}
+
+static int greatest_first(const void *a, const void *b)
+{
+    const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first < second) - (first > second);
+}
+
+static lern_status sort_rows(void *context, size_t task, unsigned worker)
+{
+    (void)worker;
+    const unsorted_rows *rows = context;
+    for (size_t word = task * ROWS_PER_TASK; word < lern_min((task + 1) * ROWS_PER_TASK, rows->words); word++)
+        qsort(rows->keys + rows->starts[word], rows->starts[word + 1] - rows->starts[word], sizeof(uint64_t),
+              greatest_first);
+    return LERN_OK;
+}
+
+/* Keeps each target's first link in a row, which is its strongest. */
+static lern_status keep_rows(lern_network *network, const uint64_t *keys, size_t count)
+{
+    const size_t words = lern_network_words(network);
+    network->targets = lern_alloc(count, sizeof *network->targets);
+    network->strengths = lern_alloc(count, sizeof *network->strengths);
+    uint32_t *rows_passed = lern_alloc_zeroed(words, sizeof *rows_passed); /* at each target's last link */
+    if (!network->targets || !network->strengths || !rows_passed) {
+        lern_free(rows_passed);
+        return LERN_NO_MEMORY;
+    }
+    for (size_t word = 0, next = 0; word < words; word++) {
+        for (; next < network->starts[word + 1]; next++) {
+            const uint32_t target = lern_key_target(keys[next]);
+            if (rows_passed[target] == word + 1)
+                continue;
+            network->target_count += rows_passed[target] == 0;
+            rows_passed[target] = (uint32_t)word + 1;
+            network->targets[network->link_count] = target;
+            network->strengths[network->link_count++] = lern_key_strength(keys[next]);
+        }
+        network->starts[word + 1] = network->link_count;
+        network->cue_count += network->link_count > network->starts[word];
+    }
+    lern_free(rows_passed);
+    return LERN_OK;
+}
+
+lern_status lern_network_build(lern_network *network, const lern_links *links, const lern_run *run)
+{
+    const lern_link_options options = network->options = links->options;
+    LERN_TRY(lern_words_copy(&network->words, &links->words));
+    if (options.counts)
+        LERN_TRY(add_up_counts(network, links));
+    const lern_link *list = options.counts ? network->counts : links->list.items;
+    const size_t count = options.counts ? network->counted_links : links->list.count;
+    const size_t words = lern_network_words(network), keys = options.both_ways ? 2 * count : count;
+
+    network->starts = plan_rows(list, count, words, options.both_ways);
+    unsorted_rows rows = {network->starts, network->starts ? lern_alloc(keys, sizeof(uint64_t)) : NULL,
+                          words};
+    if (!rows.keys)
+        return LERN_NO_MEMORY;
+    place_links(&rows, list, count, options);
+    lern_status status = lern_pool_run(run, (words + ROWS_PER_TASK - 1) / ROWS_PER_TASK, sort_rows, &rows);
+    if (status == LERN_OK)
+        status = keep_rows(network, rows.keys, keys);
+    lern_free(rows.keys);
+    return status;
+}
+
+static lern_status list_counts(const lern_network *network, lern_links *links)
+{
+    const size_t words = lern_network_words(network);
+    LERN_TRY(lern_file_verify(network->file, network->counts, network->counted_links * sizeof(lern_link)));
+    LERN_TRY(LERN_RESERVE(links->list, network->counted_links));
+    for (size_t i = 0; i < network->counted_links; i++) {
+        const lern_link link = network->counts[i];
+        /* Far above any sum of counts that could be learnt, and far below overflow. */
+        if (link.cue >= words || link.target >= words || !(link.value > 0 && link.value < 1e200))
+            return lern_file_damaged(network->file, "a count is impossible");
+        links->list.items[links->list.count++] = link;
+    }
+    return LERN_OK;
+}
+
+static lern_status list_strengths(const lern_network *network, lern_links *links)
+{
+    for (uint32_t word = 0; word < lern_network_words(network); word++) {
+        lern_link_row row = {0};
+        LERN_TRY(lern_network_row(network, word, &row));
+        LERN_TRY(LERN_RESERVE(links->list, links->list.count + row.count));
+        for (size_t i = 0; i < row.count; i++)
+            links->list.items[links->list.count++] = (lern_link){word, row.targets[i], row.strengths[i]};
+    }
+    return LERN_OK;
+}
+
+lern_status lern_network_links(const lern_network *network, lern_links **links)
+{
+    LERN_TRY(lern_links_new(links, &network->options));
+    for (uint32_t word = 0; word < lern_network_words(network); word++) {
+        lern_text name = {0};
+        uint32_t number = 0;
+        LERN_TRY(lern_words_name(&network->words, word, &name));
+        LERN_TRY(lern_words_add(&(*links)->words, &name, 1, &number));
+        if (number != word)
+            return lern_file_damaged(network->file, "it lists a word twice");
+    }
+    return network->options.counts ? list_counts(network, *links) : list_strengths(network, *links);
+}
+
+void lern_network_free(lern_network *network)
+{
+    lern_words_free(&network->words);
+    if (!network->file) {
+        lern_free(network->starts);
+        lern_free(network->targets);
+        lern_free(network->strengths);
+        lern_free(network->counts);
+    }
+    lern_free((void *)network->checked);
+    lern_file_close(network->file);
+}
