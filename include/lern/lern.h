@@ -4,6 +4,8 @@
 
 #include <lern/base.h>
 #include <lern/cues.h>
+#include <lern/masks.h>
+#include <lern/patterns.h>
 #include <lern/rows.h>
 #include <lern/table.h>
 

@@ -1,0 +1,31 @@
+/* Checking and ordering lists of positions. */
+#ifndef LERN_MATRIX_PATTERN_H
+#define LERN_MATRIX_PATTERN_H
+
+#include <lern/patterns.h>
+
+/* Refuses 0, and more than LERN_MAX_UNITS. `noun` is plural, such as "inputs". */
+lern_status lern_units_check(size_t units, const char *noun);
+
+/* `noun` is what a message calls one of them, such as "cue". */
+lern_status lern_patterns_check(const lern_patterns *patterns, size_t units, const char *noun);
+
+static inline lern_patterns lern_patterns_of(lern_pattern only)
+{
+    return (lern_patterns){.positions = only.positions, .count = 1, .ones = only.count};
+}
+
+/* The positions of them all, as one list. */
+static inline lern_pattern lern_patterns_joined(const lern_patterns *patterns)
+{
+    if (patterns->count == 0)
+        return (lern_pattern){0};
+    const uint64_t *starts = patterns->starts;
+    return (lern_pattern){lern_patterns_at(patterns, 0).positions,
+                          starts ? starts[patterns->count] - starts[0] : patterns->count * patterns->ones};
+}
+
+/* Sorts, drops repeats and gives the new count. `scratch` holds as many as `positions`. */
+size_t lern_positions_sort(uint32_t *positions, size_t count, uint32_t *scratch);
+
+#endif
