@@ -39,10 +39,7 @@ static int32_t take_character(lern_text *text)
 
 size_t lern_text_valid_size(lern_text text)
 {
-    unsigned char any = 0;
-    for (size_t i = 0; i < text.size; i++)
-        any |= (unsigned char)text.bytes[i];
-    if (any < 0x80)
+    if (lern_text_is_ascii(text))
         return text.size;
     lern_text rest = text;
     while (take_character(&rest) >= 0) {

@@ -11,6 +11,14 @@ static inline bool lern_text_equal(lern_text a, lern_text b)
     return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
 }
 
+static inline bool lern_text_is_ascii(lern_text text)
+{
+    unsigned char any = 0;
+    for (size_t i = 0; i < text.size; i++)
+        any |= (unsigned char)text.bytes[i];
+    return any < 0x80;
+}
+
 /* Without the ASCII white space at either end. */
 lern_text lern_text_trim(lern_text text);
 

@@ -1,6 +1,7 @@
 #include "code/fold.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <utf8proc.h>
 
@@ -14,10 +15,11 @@ enum {
 };
 
 static const uint8_t kin_of[128] = {
-    ['a'] = VOWEL,        ['e'] = VOWEL,        ['i'] = VOWEL,        ['o'] = VOWEL,        ['u'] = VOWEL,
-    ['y'] = VOWEL,        ['c'] = HISS_OR_HARD, ['k'] = HISS_OR_HARD, ['q'] = HISS_OR_HARD, ['s'] = HISS_OR_HARD,
-    ['x'] = HISS_OR_HARD, ['z'] = HISS_OR_HARD, ['m'] = NASAL,        ['n'] = NASAL,        ['d'] = DENTAL,
-    ['t'] = DENTAL,       ['b'] = LABIAL,       ['p'] = LABIAL,       ['f'] = LABIAL,       ['v'] = LABIAL,
+    ['a'] = VOWEL,        ['e'] = VOWEL,        ['i'] = VOWEL,        ['o'] = VOWEL,
+    ['u'] = VOWEL,        ['y'] = VOWEL,        ['c'] = HISS_OR_HARD, ['k'] = HISS_OR_HARD,
+    ['q'] = HISS_OR_HARD, ['s'] = HISS_OR_HARD, ['x'] = HISS_OR_HARD, ['z'] = HISS_OR_HARD,
+    ['m'] = NASAL,        ['n'] = NASAL,        ['d'] = DENTAL,       ['t'] = DENTAL,
+    ['b'] = LABIAL,       ['p'] = LABIAL,       ['f'] = LABIAL,       ['v'] = LABIAL,
     ['w'] = LABIAL,       ['g'] = PALATAL,      ['j'] = PALATAL};
 
 /* Latin letters that Unicode does not decompose, though people type them as plain ones. */
@@ -80,9 +82,9 @@ static inline void put_ascii(writer *out, uint32_t lower, uint32_t following)
 
 static bool is_unspaced(int32_t c)
 {
-    return (c >= 0xE00 && c <= 0x109F) ||   /* Thai, Lao, Tibetan, Myanmar */
-           (c >= 0x1780 && c <= 0x17FF) ||  /* Khmer */
-           (c >= 0x3005 && c <= 0x9FFF) ||  /* kana, Han */
+    return (c >= 0xE00 && c <= 0x109F) ||  /* Thai, Lao, Tibetan, Myanmar */
+           (c >= 0x1780 && c <= 0x17FF) || /* Khmer */
+           (c >= 0x3005 && c <= 0x9FFF) || /* kana, Han */
            (c >= 0xF900 && c <= 0xFAFF) || (c >= 0x20000 && c <= 0x3FFFF);
 }
 
@@ -138,14 +140,13 @@ static void put_symbol(writer *out, int32_t character)
         out->gap = AFTER_SPACE;
 }
 
-static lern_status decompose(lern_folded *folded, lern_text text)
+static lern_status decompose(lern_folded *folded, lern_text text, utf8proc_option_t options)
 {
-    const utf8proc_option_t options = UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
     for (size_t room = text.size + 1;;) {
         LERN_TRY(LERN_RESERVE(folded->characters, room));
         const utf8proc_ssize_t count =
-            utf8proc_decompose((const uint8_t *)text.bytes, (utf8proc_ssize_t)text.size, folded->characters.items,
-                               (utf8proc_ssize_t)room, options);
+            utf8proc_decompose((const uint8_t *)text.bytes, (utf8proc_ssize_t)text.size,
+                               folded->characters.items, (utf8proc_ssize_t)room, options);
         if (count < 0)
             return lern_fail(LERN_INVALID, "the text is not valid UTF-8");
         if ((size_t)count < room) {
@@ -159,7 +160,8 @@ static lern_status decompose(lern_folded *folded, lern_text text)
 
 static lern_status fold_unicode(lern_folded *folded, lern_text text)
 {
-    LERN_TRY(decompose(folded, text));
+    LERN_TRY(
+        decompose(folded, text, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE));
     const int32_t *characters = folded->characters.items;
     const size_t count = folded->characters.count;
     LERN_TRY(LERN_RESERVE(folded->letters, folded->letters.count + 2 * count));
@@ -188,6 +190,18 @@ lern_status lern_fold(lern_folded *folded, lern_text text)
     if (out.next == start && text.size)
         return fold_unicode(folded, text);
     folded->letters.count += (size_t)(out.next - start);
+    return LERN_OK;
+}
+
+lern_status lern_spell(lern_folded *folded, lern_text text, lern_text *spelling)
+{
+    *spelling = lern_text_trim(text);
+    if (lern_text_is_ascii(*spelling))
+        return LERN_OK;
+    LERN_TRY(decompose(folded, *spelling, UTF8PROC_DECOMPOSE));
+    const utf8proc_ssize_t size =
+        utf8proc_reencode(folded->characters.items, (utf8proc_ssize_t)folded->characters.count, 0);
+    *spelling = (lern_text){(const char *)folded->characters.items, (size_t)size};
     return LERN_OK;
 }
 

@@ -13,6 +13,11 @@ typedef struct lern_folded {
 
 /* Appends the letters of `text`, the first of which starts a word. A blank text has none. */
 lern_status lern_fold(lern_folded *folded, lern_text text);
+
+/* `text` without outer spaces, and with accents parted from their letters, so that texts that look the same
+ * have the same bytes. The result may lie in `folded`, until that is next used; its letters are kept. */
+lern_status lern_spell(lern_folded *folded, lern_text text, lern_text *spelling);
+
 void lern_folded_free(lern_folded *folded);
 
 static inline lern_letters lern_folded_from(const lern_folded *folded, size_t start)

@@ -87,7 +87,8 @@ static lern_key *put_word(lern_key *next, lern_letters word)
     for (size_t i = 0; i < word.count; i++)
         letters += lern_scramble(word.items[i].code);
     *next++ = lern_make_key(LERN_KEY_ANAGRAM, letters);
-    *next++ = lern_make_key(LERN_KEY_ENDS, (uint64_t)word.items[0].code << 16 | word.items[word.count - 1].code);
+    *next++ =
+        lern_make_key(LERN_KEY_ENDS, (uint64_t)word.items[0].code << 16 | word.items[word.count - 1].code);
     return next;
 }
 

@@ -1,4 +1,5 @@
-/* Folded text as a sparse pattern. Each feature is a key, so the code space costs nothing until it is used. */
+/* Folded text as a sparse pattern. Each feature is a key, so the code space costs nothing until it is used.
+ */
 #ifndef LERN_CODE_TEXT_CODE_H
 #define LERN_CODE_TEXT_CODE_H
 

@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 enum {
-    LERN_KIN = 0xF,        /* letters with the same value here, if not 0, are easily confused */
+    LERN_KIN = 0xF, /* letters with the same value here, if not 0, are easily confused */
     LERN_KIN_VOWEL = 1,
     LERN_STARTS = 1 << 4,   /* the first letter of a word */
     LERN_JOINED = 1 << 5,   /* and only punctuation, with no space, parts it from the word before */
@@ -40,7 +40,7 @@ typedef struct lern_letter_costs {
 typedef struct lern_align_costs {
     lern_letter_costs omitted, added; /* a letter that only the text has, or only the cue */
     int16_t changed, changed_to_kin, swapped;
-    int16_t at_start; /* more, for omitting, adding or changing a word's first letter */
+    int16_t at_start; /* more, for any edit to a word's first letter */
     int16_t inside;   /* starting or ending inside a word of the text */
     int16_t space;    /* a break between words that only one side has */
     int16_t jump;     /* not carrying on from the word before, or from the start of the text */

@@ -79,7 +79,10 @@ INLINE void read_letter(const lern_align_costs *costs, const lern_letter *letter
     const shorts added = splat(lern_letter_cost(&costs->added, costs->at_start, typed.traits));
     const shorts changed = splat(costs->changed + (typed.traits & LERN_STARTS ? costs->at_start : 0));
     const shorts kin_saving = splat(costs->changed - costs->changed_to_kin);
-    const shorts swapped = splat(i ? costs->swapped : LERN_ALIGN_BARRED), barred = splat(LERN_ALIGN_BARRED);
+    const shorts swapped =
+                     splat(i ? costs->swapped + (letters[i - 1].traits & LERN_STARTS ? costs->at_start : 0)
+                             : LERN_ALIGN_BARRED),
+                 barred = splat(LERN_ALIGN_BARRED);
 
     shorts diagonal = at[0].rows[above], left = at[0].rows[row] = diagonal + added, swap = barred;
     for (size_t j = 1; j <= longest; j++) {

@@ -11,6 +11,10 @@ typedef struct lern_kernel {
     /* Adds at most LERN_ADD_ROWS bitmaps to `sums`, whose ceiling must stay within LERN_MAX_SUM. */
     void (*add)(lern_sums *sums, const lern_addend *rows, size_t count);
 
+    /* Fills `sums`, whose size and ceiling are set, with the counts of the rows' ones in the listed stripes,
+     * side by side. The weights are ignored, and the ceiling is below 256. */
+    void (*count_stripes)(lern_sums *sums, const lern_addend *rows, size_t count, const uint8_t *stripes);
+
     /* Sets `bits` for the columns whose sum is at least `threshold`, which is not 0. */
     void (*reach)(const lern_sums *sums, uint32_t threshold, uint64_t *bits);
 

@@ -3,6 +3,15 @@
 
 #include <string.h>
 
+static void set_sum(lern_sums *sums, size_t column, uint32_t sum, uint32_t ceiling)
+{
+    const uint64_t bit = (uint64_t)1 << (column % 64);
+    for (unsigned plane = 0; plane < lern_bit_length(ceiling); plane++) {
+        uint64_t *word = &sums->planes[plane][column / 64];
+        *word = (sum >> plane) & 1 ? *word | bit : *word & ~bit;
+    }
+}
+
 static void add(lern_sums *sums, const lern_addend *rows, size_t count)
 {
     uint32_t ceiling = sums->ceiling;
@@ -12,13 +21,20 @@ static void add(lern_sums *sums, const lern_addend *rows, size_t count)
         uint32_t sum = lern_sums_at(sums, column);
         for (size_t row = 0; row < count; row++)
             sum += rows[row].weight * lern_bit(rows[row].bits, column);
-        const uint64_t bit = (uint64_t)1 << (column % 64);
-        for (unsigned plane = 0; plane < lern_bit_length(ceiling); plane++) {
-            uint64_t *word = &sums->planes[plane][column / 64];
-            *word = (sum >> plane) & 1 ? *word | bit : *word & ~bit;
-        }
+        set_sum(sums, column, sum, ceiling);
     }
     sums->ceiling = ceiling;
+}
+
+static void count_stripes(lern_sums *sums, const lern_addend *rows, size_t count, const uint8_t *stripes)
+{
+    for (size_t column = 0; column < sums->words * 64; column++) {
+        uint32_t sum = 0;
+        for (size_t row = 0; row < count; row++)
+            sum += lern_bit(rows[row].bits,
+                            (size_t)stripes[column / LERN_STRIPE] * LERN_STRIPE + column % LERN_STRIPE);
+        set_sum(sums, column, sum, sums->ceiling);
+    }
 }
 
 static void reach(const lern_sums *sums, uint32_t threshold, uint64_t *bits)
@@ -68,12 +84,18 @@ static int change(const lern_align_costs *costs, lern_letter typed, lern_letter 
     if (typed.code == meant.code)
         return 0;
     const bool kin = typed.traits & LERN_KIN && (typed.traits & LERN_KIN) == (meant.traits & LERN_KIN);
-    return (kin ? costs->changed_to_kin : costs->changed) + (typed.traits & LERN_STARTS ? costs->at_start : 0);
+    return (kin ? costs->changed_to_kin : costs->changed) +
+           (typed.traits & LERN_STARTS ? costs->at_start : 0);
+}
+
+static int swap(const lern_align_costs *costs, lern_letter first)
+{
+    return costs->swapped + (first.traits & LERN_STARTS ? costs->at_start : 0);
 }
 
 /* `ended[at]` comes in as what it costs to carry on from `at`, and goes out as that for the next word. */
-static int align_word(const lern_align_costs *costs, const lern_align_word *word, lern_letters text, int *ended,
-                      int *rows)
+static int align_word(const lern_align_costs *costs, const lern_align_word *word, lern_letters text,
+                      int *ended, int *rows)
 {
     int *older = rows, *above = older + text.count + 1, *row = above + text.count + 1;
     for (size_t at = 0; at <= text.count; at++) {
@@ -95,8 +117,8 @@ static int align_word(const lern_align_costs *costs, const lern_align_word *word
             cost = least(cost, least(above[at] + added, row[at - 1] + omission(costs, text, at - 1)));
             if (i > 0 && at > 1 && typed.code == text.items[at - 2].code &&
                 word->letters.items[i - 1].code == meant.code)
-                cost = least(cost, older[at - 2] + costs->swapped + space_before(costs, text, at - 2) +
-                                       space_before(costs, text, at - 1));
+                cost = least(cost, older[at - 2] + swap(costs, word->letters.items[i - 1]) +
+                                       space_before(costs, text, at - 2) + space_before(costs, text, at - 1));
             row[at] = cost;
         }
     }
@@ -121,4 +143,4 @@ static void align(const lern_align_cue *cue, const lern_letters *texts, size_t c
     }
 }
 
-const lern_kernel lern_kernel_plain = {"plain", add, reach, collect, align};
+const lern_kernel lern_kernel_plain = {"plain", add, count_stripes, reach, collect, align};

@@ -18,7 +18,7 @@ typedef struct adder_plan {
 INLINE void full_adder(bits *total, const bits *a, const bits *b, bits *carry, size_t width)
 {
     EACH_VECTOR (v, width) {
-        const bits first = a[v], second = b[v], odd = first ^ second;
+        const bits first = in_register(a[v]), second = in_register(b[v]), odd = first ^ second;
         carry[v] = (first & second) | (total[v] & odd);
         total[v] ^= odd;
     }
@@ -73,7 +73,7 @@ INLINE void add_strip(lern_sums *sums, const adder_plan *plan, size_t at, size_t
     }
 }
 
-static void add(lern_sums *sums, const lern_addend *rows, size_t count)
+static void add_weighted(lern_sums *sums, const lern_addend *rows, size_t count)
 {
     adder_plan plan;
     memset(plan.counts, 0, sizeof plan.counts);
@@ -162,7 +162,8 @@ static size_t collect(const lern_sums *sums, uint32_t threshold, lern_column_sum
         uint64_t marks = 0;
         size_t at = 0;
         for (; at + STRIP <= vectors; at += STRIP)
-            marks |= mark_strip(sums, threshold, base + at, STRIP, (bits *)reached + at) << (at * VECTOR_WORDS);
+            marks |= mark_strip(sums, threshold, base + at, STRIP, (bits *)reached + at)
+                     << (at * VECTOR_WORDS);
         for (; at < vectors; at += LINE_VECTORS)
             marks |= mark_strip(sums, threshold, base + at, LINE_VECTORS, (bits *)reached + at)
                      << (at * VECTOR_WORDS);

@@ -35,6 +35,29 @@ INLINE unsigned nonzero_words(bits vector)
 #endif
 }
 
+/* GCC would otherwise load a vector afresh for each use. */
+INLINE bits in_register(bits vector)
+{
+#if VECTOR_BYTES == 32 && defined(__AVX2__)
+    __asm__("" : "+x"(vector));
+#endif
+    return vector;
+}
+
+#if VECTOR_BYTES == 64
+INLINE bits join_halves(const char *low, const char *high)
+{
+#if defined(__AVX512F__)
+    return (bits)_mm512_inserti64x4(_mm512_castsi256_si512(*(const __m256i *)low), *(const __m256i *)high, 1);
+#else
+    bits vector;
+    memcpy(&vector, low, VECTOR_BYTES / 2);
+    memcpy((char *)&vector + VECTOR_BYTES / 2, high, VECTOR_BYTES / 2);
+    return vector;
+#endif
+}
+#endif
+
 INLINE shorts least(shorts a, shorts b)
 {
 #if VECTOR_BYTES == 64 && defined(__AVX512BW__)
@@ -53,4 +76,6 @@ INLINE shorts least(shorts a, shorts b)
 #include "kernel/align_body.h"
 #include "kernel/sums_body.h"
 
-const lern_kernel KERNEL = {KERNEL_NAME, add, reach, collect, align};
+#include "kernel/count_body.h"
+
+const lern_kernel KERNEL = {KERNEL_NAME, add, count_stripes, reach, collect, align};

@@ -1,4 +1,5 @@
-/* A bit matrix of up to 65,536 columns. Its rows are named by 64-bit keys, and only those with a one exist. */
+/* A bit matrix of up to 65,536 columns. Its rows are named by 64-bit keys, and only those with a one exist.
+ */
 #ifndef LERN_MATRIX_MATRIX_H
 #define LERN_MATRIX_MATRIX_H
 
@@ -20,7 +21,29 @@ static inline bool lern_row_is_list(size_t ones, size_t columns)
     return ones < lern_bitmap_words(columns) / 2;
 }
 
-/* Adds rows of a matrix with this many columns to `sums`, whose ceiling must stay within LERN_MAX_SUM. */
+enum {
+    LERN_STRIPED_LIST_WORDS = 16,
+    LERN_BUNCH = 8 /* columns */
+};
+
+static inline size_t lern_bunch_count(size_t columns)
+{
+    return (columns + LERN_BUNCH - 1) / LERN_BUNCH;
+}
+
+static inline size_t lern_summary_words(size_t columns)
+{
+    return lern_bitmap_words(lern_bunch_count(columns));
+}
+
+/* The same for a striped matrix (see stripes.h), where most of a bitmap is skipped but none of a list. */
+static inline bool lern_striped_row_is_list(size_t ones, size_t columns)
+{
+    return ones <= lern_bitmap_words(columns) / LERN_STRIPED_LIST_WORDS;
+}
+
+/* Adds rows of an unstriped matrix with this many columns to `sums`, whose ceiling must stay within
+ * LERN_MAX_SUM. */
 void lern_rows_sum(lern_sums *sums, const lern_row *rows, size_t count, size_t columns);
 
 /* An entry of the directory, which is a hash table with linear probing. */
@@ -35,7 +58,20 @@ typedef struct lern_matrix {
     const lern_file *file; /* NULL if built in memory */
     lern_span directory, data;
     size_t columns;
+    bool striped;
 } lern_matrix;
+
+/* Of a row that is not a list. */
+static inline size_t lern_matrix_row_words(const lern_matrix *matrix)
+{
+    return lern_bitmap_words(matrix->columns) + (matrix->striped ? lern_summary_words(matrix->columns) : 0);
+}
+
+static inline bool lern_matrix_lists(const lern_matrix *matrix, size_t ones)
+{
+    return matrix->striped ? lern_striped_row_is_list(ones, matrix->columns)
+                           : lern_row_is_list(ones, matrix->columns);
+}
 
 static inline size_t lern_matrix_home(lern_key key, size_t slots)
 {
@@ -47,6 +83,7 @@ static inline size_t lern_matrix_home(lern_key key, size_t slots)
 lern_status lern_matrix_select(const lern_matrix *matrix, const lern_key *keys, size_t count, lern_row *rows);
 
 /* Adds each row's number of ones to `totals`, without reading the rows. */
-lern_status lern_matrix_count(const lern_matrix *matrix, const lern_key *keys, size_t count, uint64_t *totals);
+lern_status lern_matrix_count(const lern_matrix *matrix, const lern_key *keys, size_t count,
+                              uint64_t *totals);
 
 #endif

@@ -1,10 +1,12 @@
 #include "table/blocks.h"
 
+#include "table/word_order.h"
+
 #include <string.h>
 
 enum {
     /* A row's class is a word's number of pairs, or else this. */
-    PHRASE_CLASS = 2 * LERN_LONGEST_WORD + 2,
+    PHRASE_CLASS = LERN_LARGEST_WORD + 1,
     CLASSES,
 
     /* Words of one size share a block, so that it can be skipped whole. Below this many, looking up the
@@ -25,12 +27,11 @@ static lern_status fold_cell(lern_learner *learner, const lern_segment *segment,
                              lern_text *cell)
 {
     learner->folded.letters.count = learner->keys.count = 0;
-    LERN_TRY(lern_segment_cell(segment, row, column, cell));
-    return lern_fold(&learner->folded, *cell);
+    return lern_segment_fold(segment, row, column, &learner->folded, cell);
 }
 
 static lern_status classify(const lern_segment *segment, const lern_schema *schema, lern_learner *learner,
-                            uint8_t *classes)
+                            uint8_t *classes, uint64_t *letter_sets)
 {
     memset(classes, PHRASE_CLASS, segment->rows);
     if (lern_searched_columns(schema) > 1)
@@ -45,6 +46,7 @@ static lern_status classify(const lern_segment *segment, const lern_schema *sche
         LERN_TRY(lern_code_word(&learner->keys, letters, LERN_CODE_PAIRS));
         LERN_TRY(lern_keys_unique(&learner->keys, 0));
         classes[row] = (uint8_t)learner->keys.count;
+        letter_sets[row] = lern_letter_set(letters);
     }
     return LERN_OK;
 }
@@ -90,12 +92,13 @@ static lern_status add_blocks(block_list *blocks, const lern_segment *segment, l
     return LERN_OK;
 }
 
-static lern_status divide(block_list *blocks, const lern_segment *segment, const uint32_t *order,
-                          const size_t *ends)
+static lern_status divide(block_list *blocks, const lern_segment *segment, uint32_t *order,
+                          const size_t *ends, const uint64_t *letter_sets)
 {
     size_t start = 0;
     for (size_t kind = 0; kind < PHRASE_CLASS; kind++)
         if (ends[kind] - start >= FEWEST_WORDS || kind + 1 == PHRASE_CLASS) {
+            LERN_TRY(lern_words_order(order + start, ends[kind] - start, letter_sets));
             LERN_TRY(add_blocks(blocks, segment, LERN_WORDS, order + start, ends[kind] - start));
             start = ends[kind];
         }
@@ -106,17 +109,21 @@ lern_status lern_blocks_plan(lern_segment *segment, const lern_schema *schema, l
 {
     uint8_t *classes = lern_alloc(segment->rows, sizeof *classes);
     uint32_t *order = lern_alloc(segment->rows, sizeof *order);
-    lern_status status = classes && order ? classify(segment, schema, learner, classes) : LERN_NO_MEMORY;
+    uint64_t *letter_sets = lern_alloc(segment->rows, sizeof *letter_sets);
+    lern_status status = classes && order && letter_sets
+                             ? classify(segment, schema, learner, classes, letter_sets)
+                             : LERN_NO_MEMORY;
     if (status == LERN_OK) {
         size_t ends[CLASSES] = {0};
         block_list blocks = {0};
         sort_by_class(classes, segment->rows, order, ends);
-        status = divide(&blocks, segment, order, ends);
+        status = divide(&blocks, segment, order, ends, letter_sets);
         segment->blocks = blocks.items;
         segment->block_count = blocks.count;
     }
     lern_free(classes);
     lern_free(order);
+    lern_free(letter_sets);
     return status;
 }
 
@@ -140,8 +147,10 @@ static lern_status learn_cell(const lern_block *block, const lern_schema *schema
     const lern_letters letters = lern_folded_from(&learner->folded, 0);
     LERN_TRY(lern_code_text(keys, letters, lern_code_of(schema, block->header.shape)));
     const size_t coded = keys->count;
-    if (block->header.shape == LERN_PHRASES && letters.count)
+    if (block->header.shape == LERN_PHRASES && letters.count) {
+        LERN_TRY(lern_spell(&learner->folded, cell, &cell));
         LERN_TRY(lern_code_helpers(keys, letters, cell));
+    }
     LERN_TRY(set_keys(learner, coded, row_size));
 
     const unsigned space = lern_space_of(schema, (int)column);
@@ -183,6 +192,7 @@ lern_status lern_block_learn(lern_block *block, const lern_schema *schema, lern_
     block->parts[LERN_BLOCK_SIZES] = (lern_span){sizes, size_count * sizeof *sizes};
     block->header.least_size = UINT16_MAX;
     lern_builder_clear(&learner->builder);
+    learner->builder.striped = block->header.shape == LERN_WORDS;
     for (size_t place = 0; place < block->header.columns; place++)
         LERN_TRY(learn_column(block, schema, learner, place, sizes));
 

@@ -20,7 +20,7 @@ typedef struct target {
     size_t start, letters;      /* in the workspace's folded text */
     size_t first_piece, pieces; /* in the workspace's pieces */
     double likeness;            /* of the letters to the cue's, in the closest cell */
-    lern_text closest;
+    double spelling;            /* the same for its bytes: 1 only if they are the same */
 } target;
 
 static double likeness(size_t shared, size_t cue_size, size_t size)
@@ -61,12 +61,14 @@ static lern_status read_target(const lern_schema *schema, lern_workspace *space,
             continue;
         const size_t start = space->folded.letters.count;
         lern_text cell = {0};
-        LERN_TRY(lern_segment_cell(into->segment, into->row, column, &cell));
-        LERN_TRY(lern_fold_stored(into->segment, &space->folded, cell));
-        cell = lern_text_trim(cell);
+        LERN_TRY(lern_segment_fold(into->segment, into->row, column, &space->folded, &cell));
         const double cell_likeness = letter_likeness(cue, lern_folded_from(&space->folded, start));
-        if (cell_likeness > into->likeness || lern_text_equal(cell, cue->text))
-            into->likeness = cell_likeness, into->closest = cell;
+        if (cell_likeness < into->likeness)
+            continue;
+        LERN_TRY(lern_spell(&space->folded, cell, &cell));
+        const double spelling = lern_text_equal(cell, cue->text) ? 1 : 0.9 * byte_likeness(cue, cell);
+        if (cell_likeness > into->likeness || spelling > into->spelling)
+            into->likeness = cell_likeness, into->spelling = spelling;
     }
     into->letters = space->folded.letters.count - into->start;
     return LERN_OK;
@@ -137,7 +139,7 @@ static double fit_target(const lern_workspace *space, const lern_coded_query *qu
 {
     if (found->letters == 0)
         return cue->column < 0 ? 0 : LERN_FIT_BLANK;
-    if (lern_text_equal(found->closest, cue->text))
+    if (found->spelling == 1)
         return 1;
     double covered = 0;
     for (size_t word = 0; word < cue->words; word++) {
@@ -148,8 +150,7 @@ static double fit_target(const lern_workspace *space, const lern_coded_query *qu
         covered += query->word_shares.items[cue->first_word + word] *
                    word_fit(cost, query->words.items[cue->first_word + word].miss);
     }
-    const double ties = LERN_OTHER_TEXT * (1 - found->likeness) +
-                        LERN_OTHER_SPELLING * (1 - 0.9 * byte_likeness(cue, found->closest));
+    const double ties = LERN_OTHER_TEXT * (1 - found->likeness) + LERN_OTHER_SPELLING * (1 - found->spelling);
     return covered * (1 - ties / (double)(cue->letters.count * LERN_EDIT));
 }
 

@@ -14,6 +14,7 @@ void lern_query_free(lern_coded_query *coded)
 {
     lern_free(coded->cues.items);
     lern_folded_free(&coded->folded);
+    lern_texts_free(&coded->spellings);
     lern_free(coded->words.items);
     lern_free(coded->word_shares.items);
     lern_free(coded->word_keys.items);
@@ -53,16 +54,19 @@ static lern_status fold_cues(lern_coded_query *coded, const lern_table *table, c
         const size_t start = coded->folded.letters.count;
         LERN_TRY(check_cue(table, cue));
         LERN_TRY(lern_fold(&coded->folded, cue->text));
-        if (coded->folded.letters.count > start)
-            coded->cues.items[coded->cues.count++] =
-                (lern_coded_cue){.place = place,
-                                 .column = cue->column,
-                                 .text = lern_text_trim(cue->text),
-                                 .letters.count = coded->folded.letters.count - start};
+        if (coded->folded.letters.count == start)
+            continue;
+        lern_text spelling = {0};
+        LERN_TRY(lern_spell(&coded->folded, cue->text, &spelling));
+        LERN_TRY(lern_texts_add(&coded->spellings, &spelling, 1));
+        coded->cues.items[coded->cues.count++] = (lern_coded_cue){
+            .place = place, .column = cue->column, .letters.count = coded->folded.letters.count - start};
     }
-    /* Only now have the letters stopped moving. */
-    for (size_t i = 0, start = 0; i < coded->cues.count; start += coded->cues.items[i++].letters.count)
+    /* Only now have the letters and spellings stopped moving. */
+    for (size_t i = 0, start = 0; i < coded->cues.count; start += coded->cues.items[i++].letters.count) {
         coded->cues.items[i].letters.items = coded->folded.letters.items + start;
+        coded->cues.items[i].text = lern_texts_at(&coded->spellings, i);
+    }
     return LERN_OK;
 }
 
@@ -129,12 +133,11 @@ static lern_status add_words(lern_coded_query *coded, lern_coded_cue *cue, const
     return LERN_OK;
 }
 
-static uint8_t weigh(const lern_contents *contents, lern_key key, uint64_t count)
+static uint8_t weigh(const lern_contents *contents, uint64_t count)
 {
     if (count == 0)
         return 0;
-    const double share = lern_kind_of(key) <= LERN_KEY_TRIPLE ? 1 : LERN_HELPER_SHARE;
-    const size_t weight = (size_t)(rarity(contents, count) * LERN_WEIGHT_PER_BIT * share + 0.5);
+    const size_t weight = (size_t)(2 * rarity(contents, count) * LERN_WEIGHT_PER_BIT + 1) / 2;
     return (uint8_t)lern_min(lern_max(weight, 1), HEAVIEST);
 }
 
@@ -183,7 +186,7 @@ static lern_status code_for_phrases(lern_coded_query *coded, lern_coded_cue *cue
         if (next == keys->count || key != keys->items[next])
             continue;
         keys->items[next - count] = key;
-        coded->weights.items[next++ - count] = weigh(&table->contents, key, coded->counts.items[i]);
+        coded->weights.items[next++ - count] = weigh(&table->contents, coded->counts.items[i]);
     }
     keys->count -= count;
     keep_heaviest(coded, cue);
@@ -193,7 +196,8 @@ static lern_status code_for_phrases(lern_coded_query *coded, lern_coded_cue *cue
 lern_status lern_query_code(lern_coded_query *coded, const lern_table *table, const lern_query *query)
 {
     coded->cues.count = coded->folded.letters.count = coded->words.count = 0;
-    coded->word_keys.count = coded->keys.count = 0;
+    coded->word_keys.count = coded->keys.count = coded->spellings.bytes.count = coded->spellings.ends.count =
+        0;
     LERN_TRY(fold_cues(coded, table, query));
     for (size_t i = 0; i < coded->cues.count; i++) {
         lern_coded_cue *cue = &coded->cues.items[i];

@@ -18,7 +18,7 @@ static inline unsigned lern_sketch_place(unsigned before, unsigned after)
 typedef struct lern_coded_cue {
     size_t place; /* among the caller's cues */
     int column;
-    lern_text text; /* trimmed */
+    lern_text text; /* as lern_spell gives it */
     lern_letters letters;
     lern_sketch letter_pairs, byte_pairs;
     size_t first_word, words;
@@ -30,16 +30,17 @@ typedef struct lern_coded_cue {
 typedef struct lern_coded_query {
     LERN_ARRAY(lern_coded_cue) cues; /* those that are not blank */
     lern_folded folded;
+    lern_texts spellings;
     LERN_ARRAY(lern_align_word) words;
     LERN_ARRAY(double) word_shares; /* of their cue; they add up to 1 */
     lern_keys word_keys;            /* of all the cues, for rows that are one word */
     lern_keys keys;
     LERN_ARRAY(uint8_t) weights; /* of `keys` */
     LERN_ARRAY(uint64_t) counts; /* scratch */
+    size_t home;                 /* the block of words that it visits first */
     lern_shortlist shortlists[LERN_SHAPES];
 } lern_coded_query;
 
-/* The result borrows the cues' text. */
 lern_status lern_query_code(lern_coded_query *coded, const lern_table *table, const lern_query *query);
 void lern_query_free(lern_coded_query *coded);
 

@@ -76,8 +76,7 @@ static lern_status choose_hits(const lern_table *table, lern_workspace *space, c
     lern_hit *candidates = space->candidates.items;
     size_t count = 0;
     for (size_t shape = 0; shape < LERN_SHAPES; shape++)
-        for (size_t i = 0; i < lists[shape].entries.count; i++)
-            candidates[count++].row = (int64_t)lern_shortlist_row(&lists[shape], i);
+        count += lern_shortlist_rows(&lists[shape], candidates + count);
     space->candidates.count = count;
     LERN_TRY(score_candidates(table, space, query, &options->similarity));
     const bool has_prior =
@@ -100,16 +99,25 @@ typedef struct batch {
     size_t tile;
 } batch;
 
+static size_t query_at(const batch *work, size_t place)
+{
+    return work->order ? work->order[place] : place;
+}
+
 static lern_status start_query(const batch *work, size_t index, lern_coded_query *coded)
 {
     const lern_status status = lern_query_code(coded, work->table, &work->queries[index]);
     if (status != LERN_OK)
         return work->count > 1 ? lern_fail(status, "query %zu: %s", index + 1, lern_error()) : status;
     const size_t *rows = work->table->contents.shape_rows;
-    const size_t usual[LERN_SHAPES] = {LERN_WORD_SHORTLIST, LERN_PHRASE_SHORTLIST};
+    const size_t pairs = lern_max(coded->word_keys.count, 1),
+                 words = LERN_WORD_SHORTLIST_BUDGET / (pairs * pairs);
+    const size_t usual[LERN_SHAPES] = {
+        lern_min(lern_max(words, LERN_FEWEST_WORD_SHORTLIST), LERN_MOST_WORD_SHORTLIST),
+        LERN_PHRASE_SHORTLIST};
     const size_t more = lern_min(lern_max(work->options->k, USUAL_RESULTS) - USUAL_RESULTS, LERN_MAX_ROWS);
     for (size_t shape = 0; shape < LERN_SHAPES; shape++) {
-        const size_t keep = usual[shape] * (coded->cues.count > 1 ? 2 : 1) + 2 * more;
+        const size_t keep = usual[shape] * (coded->cues.count > 1 ? 4 : 1) + 2 * more;
         LERN_TRY(lern_shortlist_start(&coded->shortlists[shape], lern_min(keep, rows[shape])));
     }
     return LERN_OK;
@@ -118,18 +126,17 @@ static lern_status start_query(const batch *work, size_t index, lern_coded_query
 static lern_status recall_tile(const batch *work, lern_workspace *space, size_t first, size_t count)
 {
     const lern_recall_options *options = work->options;
-    size_t indices[LERN_TILE];
+    LERN_TRY(lern_workspace_widen(space, count));
     for (size_t i = 0; i < count; i++) {
-        indices[i] = work->order ? work->order[first + i] : first + i;
-        LERN_TRY(start_query(work, indices[i], &space->queries[i]));
+        LERN_TRY(start_query(work, query_at(work, first + i), &space->queries.items[i]));
         if (options->similarity.measure == LERN_MEASURE_TVERSKY)
-            LERN_TRY(lern_tversky_scan(work->table, space, &space->queries[i], &options->similarity));
+            LERN_TRY(lern_tversky_scan(work->table, space, &space->queries.items[i], &options->similarity));
     }
     if (options->similarity.measure == LERN_MEASURE_ALIGN)
         LERN_TRY(lern_scan(work->table, space, count));
     for (size_t i = 0; i < count; i++)
-        LERN_TRY(choose_hits(work->table, space, &space->queries[i], options,
-                             work->hits + indices[i] * options->k));
+        LERN_TRY(choose_hits(work->table, space, &space->queries.items[i], options,
+                             work->hits + query_at(work, first + i) * options->k));
     return LERN_OK;
 }
 
@@ -162,13 +169,25 @@ static void order_by_length(const lern_query *queries, size_t count, size_t *ord
         order[starts[length_class(&queries[i])]++] = i;
 }
 
+/* Large tiles share most, but each thread needs several, and one must end soon after a call is cancelled. */
+static size_t tile_size(const lern_table *table, size_t count, const lern_run *run)
+{
+    const size_t worth_a_thread = 16, most_cells = (size_t)1 << 29;
+    const size_t threads = lern_pool_size(run, count / worth_a_thread);
+    const size_t share = threads > 1 ? lern_max(count / (8 * threads), worth_a_thread) : LERN_TILE;
+    return lern_min(lern_min(share, LERN_TILE), most_cells / (table->contents.rows + 1) + 1);
+}
+
 lern_status lern_table_recall(const lern_table *table, const lern_query *queries, size_t count,
                               const lern_recall_options *options, lern_hit *hits)
 {
-    batch work = {table, queries, count, options ? options : &defaults, hits, NULL, LERN_TILE};
+    batch work = {table, queries, count, options ? options : &defaults, hits, NULL, 0};
     LERN_TRY(check_options(work.options));
     size_t *order = NULL;
-    if (count > LERN_TILE) {
+    lern_table_begin_reading(table);
+    work.tile = tile_size(table, count, &work.options->run);
+    lern_table_end_reading(table);
+    if (count > work.tile) {
         if (!(work.order = order = lern_alloc(count, sizeof *order)))
             return LERN_NO_MEMORY;
         order_by_length(queries, count, order);
@@ -184,7 +203,8 @@ lern_status lern_table_recall(const lern_table *table, const lern_query *queries
 static lern_status explain(const lern_table *table, lern_workspace *space, const lern_query *query,
                            size_t row, const lern_similarity *similarity, double *scores)
 {
-    lern_coded_query *coded = &space->queries[0];
+    LERN_TRY(lern_workspace_widen(space, 1));
+    lern_coded_query *coded = space->queries.items;
     LERN_TRY(lern_table_check_row(table, row));
     LERN_TRY(lern_query_code(coded, table, query));
     for (size_t place = 0; place < query->count; place++)

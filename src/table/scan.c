@@ -3,6 +3,7 @@
 #include "base/logarithm.h"
 #include "base/text.h"
 #include "kernel/kernel.h"
+#include "matrix/stripes.h"
 #include "table/tuning.h"
 
 enum {
@@ -12,6 +13,36 @@ enum {
 
 #define EXACT_RANK UINT32_MAX
 
+lern_status lern_select_rows(lern_workspace *space, const lern_block *block, const lern_key *keys,
+                             size_t count)
+{
+    const lern_matrix matrix = lern_block_matrix(block);
+    LERN_TRY(LERN_RESERVE(space->rows, count));
+    LERN_TRY(LERN_RESERVE(space->addends, count));
+    space->rows.count = count;
+    return lern_matrix_select(&matrix, keys, count, space->rows.items);
+}
+
+static void sum_stripes(lern_sums *sums, lern_workspace *space, const lern_block *block,
+                        const lern_stripes *stripes)
+{
+    lern_stripes_sum(sums, stripes, space->rows.items, space->rows.count, block->header.columns,
+                     block->header.most_size, space->addends.items);
+}
+
+void lern_sum_selected(lern_sums *sums, lern_workspace *space, const lern_block *block)
+{
+    if (block->header.shape == LERN_PHRASES) {
+        lern_sums_clear(sums, block->header.columns);
+        lern_rows_sum(sums, space->rows.items, space->rows.count, block->header.columns);
+        return;
+    }
+    lern_stripes all = {0};
+    for (; all.count * LERN_STRIPE < block->header.columns; all.count++)
+        all.items[all.count] = (uint8_t)all.count;
+    sum_stripes(sums, space, block, &all);
+}
+
 /* One query's visit to one block. A column's rank is its sum times `gain`, less a cost for its size, plus
  * up to `prior_bonus`. */
 typedef struct visit {
@@ -19,7 +50,8 @@ typedef struct visit {
     const lern_block *block;
     lern_workspace *space;
     lern_shortlist *list;
-    unsigned sized_in; /* the space of the sizes */
+    lern_stripes *stripes; /* that the sums are of, or NULL for all */
+    unsigned sized_in;     /* the space of the sizes */
     uint32_t gain, prior_bonus;
     /* A word with this sum and size has all the cue's pairs, and goes first if it is spelt the same. */
     uint32_t whole_sum;
@@ -28,17 +60,25 @@ typedef struct visit {
 
 static uint32_t size_cost(const visit *at, uint32_t size)
 {
-    if (at->block->header.shape == LERN_WORDS)
-        return size * LERN_WORD_PENALTY;
-    return (uint32_t)(lern_rough_log2(size + 1) * LERN_PHRASE_PENALTY);
+    if (at->block->header.shape == LERN_PHRASES)
+        return (uint32_t)(lern_rough_log2(size + 1) * LERN_PHRASE_PENALTY);
+    const uint32_t gap = size > at->whole_sum ? size - at->whole_sum : at->whole_sum - size;
+    return size * LERN_WORD_PENALTY + (gap > LERN_FREE_GAP ? (gap - LERN_FREE_GAP) * LERN_GAP_PENALTY : 0);
+}
+
+static uint32_t least_size_cost(const visit *at)
+{
+    const size_t cheapest = at->whole_sum > LERN_FREE_GAP ? at->whole_sum - LERN_FREE_GAP : 0;
+    const size_t least = lern_block_least_size(at->block, at->sized_in);
+    return size_cost(at, (uint32_t)lern_min(lern_max(cheapest, least), at->block->header.most_size));
 }
 
 /* No column with a lower sum can get on the shortlist. */
 static uint32_t needed_sum(const visit *at)
 {
     const lern_block_header *header = &at->block->header;
-    const int64_t lacking = (int64_t)lern_shortlist_floor(at->list) - BASE_RANK - at->prior_bonus +
-                            size_cost(at, lern_block_least_size(at->block, at->sized_in));
+    const int64_t lacking =
+        (int64_t)lern_shortlist_floor(at->list) - BASE_RANK - at->prior_bonus + least_size_cost(at);
     const uint32_t needed = lacking <= 0 ? 1 : (uint32_t)((lacking - 1) / at->gain + 1);
     const bool may_be_exact =
         at->whole_sum && header->least_size <= at->whole_sum && at->whole_sum <= header->most_size;
@@ -49,7 +89,8 @@ static lern_status is_spelt_exactly(const visit *at, size_t row, bool *exact)
 {
     lern_text cell = {0};
     LERN_TRY(lern_segment_cell(at->block->segment, row, lern_first_searched(&at->table->schema), &cell));
-    *exact = lern_text_equal(lern_text_trim(cell), at->spelling);
+    LERN_TRY(lern_stored_status(at->block->segment, lern_spell(&at->space->folded, cell, &cell)));
+    *exact = lern_text_equal(cell, at->spelling);
     return LERN_OK;
 }
 
@@ -80,6 +121,12 @@ static lern_status offer(const visit *at, lern_column_sum found)
 
 static lern_status offer_found(const visit *at, size_t count, uint32_t below)
 {
+    const uint32_t *rows = at->block->parts[LERN_BLOCK_ROWS].bytes;
+    for (lern_column_sum *found = at->space->found; found < at->space->found + count; found++) {
+        if (at->stripes)
+            found->column = (uint16_t)lern_stripes_column(at->stripes, found->column);
+        __builtin_prefetch(&rows[found->column]);
+    }
     for (size_t i = 0; i < count; i++)
         if (at->space->found[i].sum < below)
             LERN_TRY(offer(at, at->space->found[i]));
@@ -99,7 +146,7 @@ static lern_status harvest(const visit *at)
         if (count < FEW_COLUMNS)
             return offer_found(at, count, UINT32_MAX);
     }
-    const uint32_t cutoff = (uint32_t)lern_max(lern_sums_cutoff(sums, at->list->keep), needed);
+    const uint32_t cutoff = (uint32_t)lern_max(lern_sums_cutoff(sums, at->list->entries.count), needed);
     LERN_TRY(offer_found(at, kernel->collect(sums, cutoff, found, LERN_MAX_COLUMNS_AT_ONCE), UINT32_MAX));
     needed = needed_sum(at);
     if (needed >= cutoff)
@@ -107,11 +154,27 @@ static lern_status harvest(const visit *at)
     return offer_found(at, kernel->collect(sums, needed, found, LERN_MAX_COLUMNS_AT_ONCE), cutoff);
 }
 
+/* The stripes' bounds are in the workspace's `cue_sums`. */
+static lern_status harvest_stripes(const visit *at, uint32_t least, uint32_t below)
+{
+    if (least >= below)
+        return LERN_OK;
+    lern_stripes_choose(at->stripes, &at->space->cue_sums, least, below, at->block->header.columns);
+    if (at->stripes->count == 0)
+        return LERN_OK;
+    sum_stripes(&at->space->sums, at->space, at->block, at->stripes);
+    return harvest(at);
+}
+
 static lern_status visit_words(const lern_table *table, lern_workspace *space, const lern_block *block,
                                lern_coded_query *query)
 {
     const size_t pairs = query->word_keys.count;
+    if (pairs == 0)
+        return LERN_OK;
+    lern_stripes stripes;
     const visit at = {.table = table,
+                      .stripes = &stripes,
                       .block = block,
                       .space = space,
                       .list = &query->shortlists[LERN_WORDS],
@@ -122,8 +185,14 @@ static lern_status visit_words(const lern_table *table, lern_workspace *space, c
     if (needed_sum(&at) > lern_min(pairs, block->header.most_size))
         return LERN_OK;
     LERN_TRY(lern_select_rows(space, block, query->word_keys.items, pairs));
-    lern_sum_selected(&space->sums, space, block);
-    return harvest(&at);
+    lern_sums *bounds = &space->cue_sums;
+    lern_stripes_bound(bounds, space->rows.items, pairs, block->header.columns);
+    uint32_t below = UINT32_MAX;
+    if (lern_shortlist_floor(at.list) == 0) {
+        below = (uint32_t)lern_max(lern_sums_cutoff(bounds, LERN_FIRST_STRIPES), 1);
+        LERN_TRY(harvest_stripes(&at, below, UINT32_MAX));
+    }
+    return harvest_stripes(&at, needed_sum(&at), below);
 }
 
 static lern_status sum_cue(lern_sums *sums, lern_workspace *space, const lern_block *block,
@@ -172,6 +241,8 @@ static lern_status add_levels(const visit *at, const lern_coded_query *query, co
 static lern_status visit_phrases(const lern_table *table, lern_workspace *space, const lern_block *block,
                                  lern_coded_query *query)
 {
+    if (query->cues.count == 0)
+        return LERN_OK;
     const lern_coded_cue *cues = query->cues.items;
     visit at = {.table = table,
                 .block = block,
@@ -191,38 +262,46 @@ static lern_status visit_phrases(const lern_table *table, lern_workspace *space,
     return harvest(&at);
 }
 
-static lern_status visit_block(const lern_table *table, lern_workspace *space, const lern_block *block,
-                               size_t count)
+/* The first of the blocks that are nearest in size. */
+static size_t home_block(const lern_contents *contents, size_t size)
 {
-    for (lern_coded_query *query = space->queries; query < space->queries + count; query++)
-        if (query->cues.count)
-            LERN_TRY((block->header.shape == LERN_WORDS ? visit_words : visit_phrases)(table, space, block,
-                                                                                       query));
-    return LERN_OK;
+    size_t home = 0;
+    while (home + 1 < contents->blocks[LERN_WORDS].count &&
+           contents->blocks[LERN_WORDS].items[home]->header.most_size < size)
+        home++;
+    return home;
 }
 
-/* Words of the cue's own size come first, as they raise the floor most. */
+/* Words of a cue's own size raise its floor most, so each query starts at home. Then all visit the other
+ * blocks together, working outwards from the middle query's. */
 static lern_status scan_words(const lern_table *table, lern_workspace *space, size_t count)
 {
     const lern_block *const *blocks = table->contents.blocks[LERN_WORDS].items;
     const size_t block_count = table->contents.blocks[LERN_WORDS].count;
-    const size_t size = space->queries[count / 2].word_keys.count;
-    size_t above = 0;
-    while (above < block_count && blocks[above]->header.most_size < size)
-        above++;
-    for (size_t below = above; below > 0 || above < block_count;) {
+    lern_coded_query *const first = space->queries.items, *const end = first + count;
+    for (lern_coded_query *query = first; query < end; query++) {
+        query->home = home_block(&table->contents, query->word_keys.count);
+        LERN_TRY(visit_words(table, space, blocks[query->home], query));
+    }
+    const size_t twice_size = 2 * first[count / 2].word_keys.count;
+    for (size_t below = first[count / 2].home, above = below; below > 0 || above < block_count;) {
         const bool upwards =
             below == 0 ||
             (above < block_count &&
-             blocks[above]->header.least_size + blocks[below - 1]->header.most_size <= 2 * size);
-        LERN_TRY(visit_block(table, space, blocks[upwards ? above++ : --below], count));
+             blocks[above]->header.least_size + blocks[below - 1]->header.most_size <= twice_size);
+        const size_t next = upwards ? above++ : --below;
+        for (lern_coded_query *query = first; query < end; query++)
+            if (query->home != next)
+                LERN_TRY(visit_words(table, space, blocks[next], query));
     }
     return LERN_OK;
 }
 
 lern_status lern_scan(const lern_table *table, lern_workspace *space, size_t count)
 {
-    for (size_t i = 0; i < table->contents.blocks[LERN_PHRASES].count; i++)
-        LERN_TRY(visit_block(table, space, table->contents.blocks[LERN_PHRASES].items[i], count));
-    return scan_words(table, space, count);
+    for (size_t block = 0; block < table->contents.blocks[LERN_PHRASES].count; block++)
+        for (size_t i = 0; i < count; i++)
+            LERN_TRY(visit_phrases(table, space, table->contents.blocks[LERN_PHRASES].items[block],
+                                   &space->queries.items[i]));
+    return table->contents.blocks[LERN_WORDS].count ? scan_words(table, space, count) : LERN_OK;
 }

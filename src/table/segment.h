@@ -53,7 +53,8 @@ typedef enum lern_shape {
 } lern_shape;
 
 enum {
-    LERN_LONGEST_WORD = 64
+    LERN_LONGEST_WORD = 64,
+    LERN_LARGEST_WORD = 2 * LERN_LONGEST_WORD + 1 /* in pairs */
 };
 
 /* `text` is the row's searched cells. */
@@ -148,11 +149,18 @@ static inline lern_status lern_segment_cell(const lern_segment *segment, size_t 
     return LERN_PART_ITEMS(segment, segment->parts[LERN_SEGMENT_TEXT], bounds[0], cell->size, &cell->bytes);
 }
 
-/* As lern_fold. A stored cell was valid when it was learnt. */
-static inline lern_status lern_fold_stored(const lern_segment *segment, lern_folded *folded, lern_text cell)
+/* For the result of folding or spelling a stored cell, which was valid when it was learnt. */
+static inline lern_status lern_stored_status(const lern_segment *segment, lern_status status)
 {
-    const lern_status status = lern_fold(folded, cell);
     return status == LERN_INVALID ? lern_file_damaged(segment->file, "a cell is not UTF-8") : status;
+}
+
+/* Appends the letters of a cell, and gives its text too. */
+static inline lern_status lern_segment_fold(const lern_segment *segment, size_t row, size_t column,
+                                            lern_folded *folded, lern_text *cell)
+{
+    LERN_TRY(lern_segment_cell(segment, row, column, cell));
+    return lern_stored_status(segment, lern_fold(folded, *cell));
 }
 
 lern_status lern_segment_number(const lern_segment *segment, size_t row, uint64_t *number);
@@ -164,7 +172,8 @@ lern_status lern_segment_likelihood(const lern_segment *segment, size_t row, int
 static inline lern_matrix lern_block_matrix(const lern_block *block)
 {
     return (lern_matrix){block->segment->file, block->parts[LERN_BLOCK_DIRECTORY],
-                         block->parts[LERN_BLOCK_DATA], block->header.columns};
+                         block->parts[LERN_BLOCK_DATA], block->header.columns,
+                         block->header.shape == LERN_WORDS};
 }
 
 static inline lern_status lern_block_check_column(const lern_block *block, size_t column)

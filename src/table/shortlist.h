@@ -5,46 +5,60 @@
 
 #include "table/table.h"
 
+#include <string.h>
+
 typedef struct lern_shortlist {
-    LERN_ARRAY(uint64_t) entries; /* a heap with the worst first */
-    size_t keep;
+    LERN_ARRAY(uint64_t) entries; /* a heap with the worst first; 0 is an empty place */
 } lern_shortlist;
 
 static inline lern_status lern_shortlist_start(lern_shortlist *list, size_t keep)
 {
-    list->entries.count = 0;
-    list->keep = keep;
-    return LERN_RESERVE(list->entries, keep);
+    LERN_TRY(LERN_RESERVE(list->entries, keep));
+    memset(list->entries.items, 0, keep * sizeof *list->entries.items);
+    list->entries.count = keep;
+    return LERN_OK;
 }
 
 /* A row of lower rank cannot get in. It is 0 while there is room. */
 static inline uint32_t lern_shortlist_floor(const lern_shortlist *list)
 {
-    return list->entries.count < list->keep ? 0 : (uint32_t)(list->entries.items[0] >> 32);
+    return (uint32_t)(list->entries.items[0] >> 32);
 }
 
-static inline size_t lern_shortlist_row(const lern_shortlist *list, size_t index)
+/* Writes the rows, in no order, and gives their number. */
+static inline size_t lern_shortlist_rows(const lern_shortlist *list, lern_hit *rows)
 {
-    return (uint32_t)~list->entries.items[index];
+    size_t count = 0;
+    for (size_t i = 0; i < list->entries.count; i++)
+        if (list->entries.items[i])
+            rows[count++] = (lern_hit){(uint32_t)~list->entries.items[i], 0};
+    return count;
 }
 
 static inline void lern_shortlist_offer(lern_shortlist *list, uint32_t rank, size_t row)
 {
     const uint64_t entry = (uint64_t)rank << 32 | (uint32_t)~row;
     uint64_t *const heap = list->entries.items;
-    size_t at = 0;
-    if (list->entries.count < list->keep) {
-        for (at = list->entries.count++; at > 0 && heap[(at - 1) / 2] > entry; at = (at - 1) / 2)
-            heap[at] = heap[(at - 1) / 2];
-    } else if (entry < heap[0]) {
+    const size_t keep = list->entries.count, short_enough_to_sort = 32;
+    if (entry < heap[0])
         return;
-    } else {
-        for (size_t child = 1; child < list->keep; at = child, child = 2 * at + 1) {
-            child += child + 1 < list->keep && heap[child + 1] < heap[child];
-            if (heap[child] > entry)
-                break;
-            heap[at] = heap[child];
+    size_t at = 0;
+    if (keep <= short_enough_to_sort) {
+        /* A sorted array is a heap too, and this has no branch to mispredict. */
+        uint64_t rising = entry;
+        for (; at + 1 < keep; at++) {
+            const uint64_t next = heap[at + 1];
+            heap[at] = rising < next ? rising : next;
+            rising = entry > next ? entry : next;
         }
+        heap[at] = rising;
+        return;
+    }
+    for (size_t child = 1; child < keep; at = child, child = 2 * at + 1) {
+        child += child + 1 < keep && heap[child + 1] < heap[child];
+        if (heap[child] > entry)
+            break;
+        heap[at] = heap[child];
     }
     heap[at] = entry;
 }

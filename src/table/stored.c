@@ -86,15 +86,17 @@ static lern_status load_block(loader *from, const lern_schema *schema, lern_bloc
     LERN_TRY(take_sections(from, block->parts, LERN_BLOCK_PARTS, 0));
     const lern_block_header *header = &block->header;
     const size_t columns = header->columns, directory = block->parts[LERN_BLOCK_DIRECTORY].size;
-    return require(
-        from,
-        columns > 0 && columns <= LERN_MAX_COLUMNS_AT_ONCE && header->shape < LERN_SHAPES &&
-            (header->shape == LERN_PHRASES || lern_searched_columns(schema) == 1) &&
-            header->least_size <= header->most_size && header->most_size <= UINT16_MAX && directory > 0 &&
-            directory % sizeof(lern_matrix_slot) == 0 && directory / sizeof(lern_matrix_slot) <= UINT32_MAX &&
-            block->parts[LERN_BLOCK_ROWS].size == columns * sizeof(uint32_t) &&
-            block->parts[LERN_BLOCK_SIZES].size == lern_space_count(schema) * columns * sizeof(uint16_t),
-        "a block's parts do not fit its header");
+    return require(from,
+                   columns > 0 && columns <= LERN_MAX_COLUMNS_AT_ONCE && header->shape < LERN_SHAPES &&
+                       (header->shape == LERN_PHRASES || lern_searched_columns(schema) == 1) &&
+                       header->least_size <= header->most_size &&
+                       header->most_size <= (header->shape == LERN_WORDS ? LERN_LARGEST_WORD : UINT16_MAX) &&
+                       directory > 0 && directory % sizeof(lern_matrix_slot) == 0 &&
+                       directory / sizeof(lern_matrix_slot) <= UINT32_MAX &&
+                       block->parts[LERN_BLOCK_ROWS].size == columns * sizeof(uint32_t) &&
+                       block->parts[LERN_BLOCK_SIZES].size ==
+                           lern_space_count(schema) * columns * sizeof(uint16_t),
+                   "a block's parts do not fit its header");
 }
 
 static bool segment_is_sound(const lern_span *parts, const lern_schema *schema)

@@ -2,36 +2,45 @@
 #ifndef LERN_TABLE_TUNING_H
 #define LERN_TABLE_TUNING_H
 
+/* Queries that visit each block together, while it is in the cache. */
+#define LERN_TILE 1024
+/* Stripes summed to set a first floor. */
+#define LERN_FIRST_STRIPES 16
+
 /* Rows rescored for ten results. */
-#define LERN_WORD_SHORTLIST 16
-#define LERN_PHRASE_SHORTLIST 32
+#define LERN_PHRASE_SHORTLIST 16
+/* For words, this over the square of the cue's pairs: a short word has many more near rivals. */
+#define LERN_WORD_SHORTLIST_BUDGET 4000
+#define LERN_FEWEST_WORD_SHORTLIST 10
+#define LERN_MOST_WORD_SHORTLIST 32
 
 /* A word's rank gains for each pair that it shares with the cue, and loses for each that it has. */
 #define LERN_WORD_GAIN 48
-#define LERN_WORD_PENALTY 16
+#define LERN_WORD_PENALTY 13
+#define LERN_FREE_GAP 3 /* between its size and the cue's; beyond it, each pair costs more */
+#define LERN_GAP_PENALTY 48
 #define LERN_WORD_PRIOR_BONUS 96
 
 /* A phrase's rank gains the weight of each shared feature, and loses for each doubling of its size. */
 #define LERN_PHRASE_GAIN 16
-#define LERN_PHRASE_PENALTY 32
+#define LERN_PHRASE_PENALTY 12
 #define LERN_PHRASE_PRIOR_BONUS 48
 #define LERN_WEIGHT_PER_BIT 0.45 /* of a feature's rarity */
-#define LERN_HELPER_SHARE 1.0
 
 /* Slips, in fortieths of a plain edit. */
 #define LERN_EDIT 40
-#define LERN_OMITTED_SLIGHT 16
-#define LERN_OMITTED_VOWEL 26
+#define LERN_OMITTED_SLIGHT 18
+#define LERN_OMITTED_VOWEL 23
 #define LERN_OMITTED_OTHER 30
 #define LERN_ADDED_SLIGHT 20
 #define LERN_ADDED_VOWEL 34
 #define LERN_ADDED_OTHER 40
-#define LERN_CHANGED 44
+#define LERN_CHANGED 50
 #define LERN_CHANGED_TO_KIN 32
 #define LERN_SWAPPED 26
 #define LERN_AT_START 12
 #define LERN_INSIDE 64
-#define LERN_SPACE 14
+#define LERN_SPACE 24
 #define LERN_JUMP 1
 
 /* Tie-breaks in the same units. Together they cost less than the cheapest slip. */
@@ -41,6 +50,6 @@
 /* How fast a word's fit falls with its slips: one in four letters leaves 0.58, and one in two 0.17. */
 #define LERN_STRICTNESS 1.2
 /* A word weighs the rarity of its features in bits, plus this for each. */
-#define LERN_FEATURE_BITS 1.0
+#define LERN_FEATURE_BITS 2.0
 
 #endif

@@ -120,8 +120,7 @@ static lern_status fit_row(const lern_table *table, lern_workspace *space, const
     for (size_t column = 0; column < schema->columns; column++)
         if (cue->column < 0 ? lern_is_searched(schema, column) : column == (size_t)cue->column) {
             lern_text cell = {0};
-            LERN_TRY(lern_segment_cell(segment, row - segment->first_row, column, &cell));
-            LERN_TRY(lern_fold_stored(segment, &space->folded, cell));
+            LERN_TRY(lern_segment_fold(segment, row - segment->first_row, column, &space->folded, &cell));
         }
     const lern_letters text = lern_folded_from(&space->folded, 0);
     const lern_shape shape = lern_shape_of(schema, text);

@@ -13,12 +13,15 @@ lern_status lern_workspace_take(const lern_table *table, lern_workspace **worksp
     if (!made)
         return LERN_NO_MEMORY;
     memset(&made->rows, 0, sizeof *made - offsetof(lern_workspace, rows));
-    made->queries = lern_alloc_zeroed(LERN_TILE, sizeof *made->queries);
-    if (!made->queries) {
-        lern_free(made);
-        return LERN_NO_MEMORY;
-    }
     *workspace = made;
+    return LERN_OK;
+}
+
+lern_status lern_workspace_widen(lern_workspace *workspace, size_t count)
+{
+    LERN_TRY(LERN_RESERVE(workspace->queries, count));
+    while (workspace->queries.count < count)
+        workspace->queries.items[workspace->queries.count++] = (lern_coded_query){0};
     return LERN_OK;
 }
 
@@ -33,10 +36,11 @@ void lern_workspace_free(lern_workspace *workspace)
 {
     if (!workspace)
         return;
-    for (size_t i = 0; i < LERN_TILE; i++)
-        lern_query_free(&workspace->queries[i]);
-    lern_free(workspace->queries);
+    for (size_t i = 0; i < workspace->queries.count; i++)
+        lern_query_free(&workspace->queries.items[i]);
+    lern_free(workspace->queries.items);
     lern_free(workspace->rows.items);
+    lern_free(workspace->addends.items);
     lern_free(workspace->candidates.items);
     lern_free(workspace->fits.items);
     lern_folded_free(&workspace->folded);

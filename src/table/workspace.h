@@ -5,7 +5,6 @@
 #include "table/query.h"
 
 enum {
-    LERN_TILE = 32, /* queries that visit each block together, while it is in the cache */
     LERN_LEVELS = 9 /* at which a cue's sum counts towards several cues' */
 };
 
@@ -14,8 +13,9 @@ typedef struct lern_workspace {
     _Alignas(LERN_ALIGNMENT) uint64_t levels[LERN_LEVELS][LERN_PLANE_WORDS];
     lern_column_sum found[LERN_MAX_COLUMNS_AT_ONCE];
     LERN_ARRAY(lern_row) rows;
+    LERN_ARRAY(lern_addend) addends; /* room for as many */
 
-    lern_coded_query *queries; /* LERN_TILE of them */
+    LERN_ARRAY(lern_coded_query) queries; /* a tile: those that visit each block together */
     LERN_ARRAY(lern_hit) candidates;
     LERN_ARRAY(double) fits;
 
@@ -27,6 +27,9 @@ typedef struct lern_workspace {
 } lern_workspace;
 
 lern_status lern_workspace_take(const lern_table *table, lern_workspace **workspace);
+
+/* Makes sure that there are at least `count` queries. */
+lern_status lern_workspace_widen(lern_workspace *workspace, size_t count);
 
 /* Both accept NULL. */
 void lern_workspace_return(const lern_table *table, lern_workspace *workspace);
