@@ -8,6 +8,8 @@
 
 static const option output_option = {"output", 'o', "FILE", "where to save what is learnt"};
 
+static const option append_option = {"append", 0, NULL, "add to what FILE holds, if it exists"};
+
 static bool is_same_file(const char *source, const struct stat *target)
 {
     struct stat about;
@@ -39,9 +41,15 @@ static int run(const arguments *given)
     check_target(source, target);
     if (is_learnt(source))
         fail("%s is a learnt file already; learn takes a list or a table", input_name(source));
-    const memory_kind *kind = kind_for(given, source);
+    const bool appending = option_value(given, &append_option);
+    lern_lock *lock = NULL;
+    if (appending || lern_is_learnt_file(target))
+        check(lern_lock_file(&lock, target));
+    const bool extending = appending && lern_is_learnt_file(target);
+    const memory_kind *kind = kind_for(given, extending ? target : source);
     command_check_kind(&learn_command, kind, given);
-    kind->learn(given, source, target);
+    (extending ? kind->append : kind->learn)(given, source, target);
+    lern_unlock_file(lock);
     return STATUS_DONE;
 }
 
@@ -56,7 +64,8 @@ const command learn_command = {
     .usage = "SOURCE -o FILE [OPTION]...",
     .description = "Learns SOURCE and saves it as FILE, which then opens at once. '-' is standard input.\n"
                    "An existing FILE is replaced only if it is a learnt file, and whole or not at all.\n",
-    .options = (const option *const[]){&output_option, &as_option, &threads_option, &help_option, NULL},
+    .options = (const option *const[]){&output_option, &append_option, &as_option, &threads_option,
+                                       &help_option, NULL},
     .usage_for = usage_for,
     .fewest_operands = 1,
     .most_operands = 1,

@@ -20,6 +20,8 @@ typedef struct memory_kind {
 
     /* `source` is not a learnt file, and `target` is safe to replace. */
     void (*learn)(const arguments *given, const char *source, const char *target);
+    /* The same, adding to `target`, which holds this kind and is locked. */
+    void (*append)(const arguments *given, const char *source, const char *target);
     /* `path` is the first operand: a learnt file, or text to learn on the spot. Gives the exit status. */
     int (*recall)(const arguments *given, const char *path);
     /* Adds columns and writes one row, which starts with the kind's name. */

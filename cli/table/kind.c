@@ -20,15 +20,26 @@ static void report(const lern_table *table, const char *source, const char *targ
         note("learnt %zu row%s into %s", info.rows, info.rows == 1 ? "" : "s", target);
 }
 
-static void learn(const arguments *given, const char *source, const char *target)
+static void save(lern_table *table, const arguments *given, const char *source, const char *target)
 {
-    lern_table *table = source_learn(source, given, false);
     const lern_run saving = progress_begin("saving", option_threads(given));
     const lern_status status = lern_table_save(table, target, &saving);
     progress_end();
     check(status);
     report(table, source, target);
     lern_table_free(table);
+}
+
+static void learn(const arguments *given, const char *source, const char *target)
+{
+    save(source_learn(source, given, false), given, source, target);
+}
+
+static void append(const arguments *given, const char *source, const char *target)
+{
+    lern_table *table = source_open(target, given, false);
+    source_append(table, source, given);
+    save(table, given, source, target);
 }
 
 static lern_text name_or_blank(const lern_table *table, int column)
@@ -92,6 +103,7 @@ const memory_kind table_kind = {
                                                &each_format_option, NULL},
         },
     .learn = learn,
+    .append = append,
     .recall = table_recall,
     .info = describe,
 };

@@ -21,8 +21,12 @@ lern_table *source_open_learnt(const char *path)
     return table;
 }
 
-static lern_rows *read_rows(reader *file)
+static lern_rows *read_rows(const char *path, const arguments *given, bool needs_columns)
 {
+    read_options reading = read_options_for(path, given);
+    if (reading.format == INPUT_UNKNOWN && needs_columns)
+        reading.format = INPUT_CSV;
+    reader *file = reader_open(path, reading);
     lern_text *names = allocate(file->names.count, sizeof *names);
     for (size_t i = 0; i < file->names.count; i++)
         names[i] = text_list_at(&file->names, i);
@@ -36,6 +40,7 @@ static lern_rows *read_rows(reader *file)
         if (next.number % ROWS_PER_REPORT == 0)
             progress_count("read", next.number, "rows");
     }
+    reader_close(file);
     return rows;
 }
 
@@ -48,12 +53,7 @@ lern_table *source_learn(const char *path, const arguments *given, bool needs_co
         check(lern_code_parse(&learning.code, option_value(given, &code_option)));
     const unsigned threads = option_threads(given);
 
-    read_options reading = read_options_for(path, given);
-    if (reading.format == INPUT_UNKNOWN && (needs_columns || learning.id || learning.prior))
-        reading.format = INPUT_CSV;
-    reader *file = reader_open(path, reading);
-    lern_rows *rows = read_rows(file);
-    reader_close(file);
+    lern_rows *rows = read_rows(path, given, needs_columns || learning.id || learning.prior);
 
     lern_table *table = NULL;
     learning.run = progress_begin("learning", threads);
@@ -63,6 +63,19 @@ lern_table *source_learn(const char *path, const arguments *given, bool needs_co
         fail("%s: %s", input_name(path), lern_error());
     lern_rows_free(rows);
     return table;
+}
+
+void source_append(lern_table *table, const char *path, const arguments *given)
+{
+    lern_table_info info;
+    lern_table_describe(table, &info);
+    lern_rows *rows = read_rows(path, given, info.columns > 1);
+    const lern_run run = progress_begin("learning", option_threads(given));
+    const lern_status status = lern_table_append(table, rows, &run);
+    progress_end();
+    if (status != LERN_OK)
+        fail("%s: %s", input_name(path), lern_error());
+    lern_rows_free(rows);
 }
 
 static bool is_learnt_with(const lern_table *table, const option *which, const char *value)

@@ -13,6 +13,9 @@ lern_table *source_open_learnt(const char *path);
  * column: `needs_columns` says that one of the command's own does. */
 lern_table *source_learn(const char *path, const arguments *given, bool needs_columns);
 
+/* Adds the rows of a text file. */
+void source_append(lern_table *table, const char *path, const arguments *given);
+
 /* Whichever of the two suits the file. */
 lern_table *source_open(const char *path, const arguments *given, bool needs_columns);
 

@@ -5,6 +5,7 @@
 #include <lern/base.h>
 #include <lern/cues.h>
 #include <lern/masks.h>
+#include <lern/match.h>
 #include <lern/patterns.h>
 #include <lern/rows.h>
 #include <lern/table.h>

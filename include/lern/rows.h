@@ -19,4 +19,13 @@ LERN_API lern_status lern_rows_add(lern_rows *rows, const lern_text *cells);
 
 LERN_API size_t lern_rows_count(const lern_rows *rows);
 
+/* Removes the rows, and keeps the columns. */
+LERN_API void lern_rows_clear(lern_rows *rows);
+
+/* Fills `cells` with a row's, which live until the rows change. The row, counted from 0, must exist. */
+LERN_API void lern_rows_get(const lern_rows *rows, size_t row, lern_text *cells);
+
+/* Ignores case and outer spaces. The message for an unknown name lists the columns. */
+LERN_API lern_status lern_rows_find_column(const lern_rows *rows, lern_text name, int *column);
+
 #endif

@@ -50,6 +50,24 @@ LERN_API lern_status lern_table_save(const lern_table *table, const char *path, 
 
 LERN_API void lern_table_free(lern_table *table);
 
+/* ---- Changes ----
+ *
+ * Each waits for the calls that are reading the table, and is whole or absent. Afterwards the table answers
+ * exactly as one learnt afresh from its rows would. `run` may be NULL. To change a file, see lern_lock_file.
+ */
+
+/* `rows` must have the table's columns, in any order. */
+LERN_API lern_status lern_table_append(lern_table *table, const lern_rows *rows, const lern_run *run);
+
+/* Appends the rows of `other`, which must have the same columns, id and prior. Without an id column they
+ * get new numbers. */
+LERN_API lern_status lern_table_merge(lern_table *table, const lern_table *other, const lern_run *run);
+
+/* An id is a value of the id column, or else a row's lasting number in digits. An unknown one is refused.
+ * Later rows move up, and keep their ids. Nothing of a forgotten row is in the file when it is next saved. */
+LERN_API lern_status lern_table_forget(lern_table *table, const lern_text *ids, size_t count,
+                                       const lern_run *run);
+
 /* ---- Looking inside ---- */
 
 #define LERN_NO_COLUMN (-1)
@@ -78,6 +96,9 @@ LERN_API lern_status lern_table_find_column(const lern_table *table, lern_text n
  * `row` counts from 0. `number` is the row's lasting number, from 1: its id, if there is no id column.
  * Either output may be NULL. */
 LERN_API lern_status lern_table_row(const lern_table *table, size_t row, lern_text *cells, uint64_t *number);
+
+/* The row, counted from 0, that has an id, or -1. */
+LERN_API lern_status lern_table_find_id(const lern_table *table, lern_text id, int64_t *row);
 
 /* ---- Recall ---- */
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -134,6 +135,16 @@ bool lern_io_sync(int descriptor)
         return true;
 #endif
     return CALL(fsync(descriptor)) == 0;
+}
+
+bool lern_io_lock(int descriptor)
+{
+    return CALL(flock(descriptor, LOCK_EX)) == 0;
+}
+
+void lern_io_unlock(int descriptor)
+{
+    (void)flock(descriptor, LOCK_UN);
 }
 
 bool lern_io_set_owner(int descriptor, uid_t owner, gid_t group)

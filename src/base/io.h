@@ -32,6 +32,10 @@ bool lern_io_write(int descriptor, const void *bytes, size_t size, uint64_t offs
 void lern_io_start_sync(int descriptor, size_t size, uint64_t offset);
 bool lern_io_sync(int descriptor);
 
+/* Waits for the only lock on a file or folder. It lasts until it is released, or the descriptor closes. */
+bool lern_io_lock(int descriptor);
+void lern_io_unlock(int descriptor);
+
 /* An owner or group of -1 is left as it is. */
 bool lern_io_set_owner(int descriptor, uid_t owner, gid_t group);
 bool lern_io_set_mode(int descriptor, mode_t mode);

@@ -103,6 +103,15 @@ static lern_status copy_access(const lern_draft *draft, const struct stat *old)
     return LERN_OK;
 }
 
+lern_status lern_draft_open_folder(const char *path, int *folder)
+{
+    lern_draft draft = {.path = path, .folder = -1};
+    LERN_TRY(find_target(&draft));
+    LERN_TRY(open_folder(&draft));
+    *folder = draft.folder;
+    return LERN_OK;
+}
+
 lern_status lern_draft_begin(lern_draft *draft, const char *path)
 {
     *draft = (lern_draft){.path = path, .folder = -1, .descriptor = -1};

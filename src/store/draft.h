@@ -24,4 +24,7 @@ lern_status lern_draft_commit(lern_draft *draft);
 /* Removes the draft unless it was committed. */
 void lern_draft_end(lern_draft *draft);
 
+/* Opens the folder in which a draft for `path` would be written. */
+lern_status lern_draft_open_folder(const char *path, int *folder);
+
 #endif

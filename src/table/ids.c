@@ -24,12 +24,54 @@ static lern_status find_slot(const lern_segment *segment, size_t id_column, lern
     return lern_file_damaged(segment->file, "its index of ids is impossible");
 }
 
-lern_status lern_ids_find(const lern_segment *segment, size_t id_column, lern_text id, int64_t *row)
+static lern_status find_value(const lern_table *table, lern_text id, int64_t *row)
 {
-    const uint32_t *slot = NULL;
-    LERN_TRY(find_slot(segment, id_column, lern_text_trim(id), &slot));
-    *row = (int64_t)*slot - 1;
+    for (size_t i = 0; i < table->contents.segments.count && *row < 0; i++) {
+        const lern_segment *segment = table->contents.segments.items[i];
+        const uint32_t *slot = NULL;
+        LERN_TRY(find_slot(segment, (size_t)table->schema.id_column, id, &slot));
+        if (*slot)
+            *row = (int64_t)(segment->first_row + *slot - 1);
+    }
     return LERN_OK;
+}
+
+static lern_status find_number(const lern_contents *contents, lern_text id, int64_t *row)
+{
+    uint64_t wanted = 0;
+    for (size_t i = 0; i < id.size; i++) {
+        if (id.bytes[i] < '0' || id.bytes[i] > '9' || wanted > UINT64_MAX / 10 - 1)
+            return LERN_OK;
+        wanted = 10 * wanted + (uint64_t)(id.bytes[i] - '0');
+    }
+    for (size_t low = 0, high = contents->rows; low < high && *row < 0;) {
+        const size_t middle = low + (high - low) / 2;
+        const lern_segment *segment = lern_contents_segment(contents, middle);
+        uint64_t number = 0;
+        LERN_TRY(lern_segment_number(segment, middle - segment->first_row, &number));
+        if (number == wanted)
+            *row = (int64_t)middle;
+        else if (number < wanted)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return LERN_OK;
+}
+
+lern_status lern_row_of_id(const lern_table *table, lern_text id, int64_t *row)
+{
+    *row = -1;
+    id = lern_text_trim(id);
+    return table->schema.id_column < 0 ? find_number(&table->contents, id, row) : find_value(table, id, row);
+}
+
+lern_status lern_table_find_id(const lern_table *table, lern_text id, int64_t *row)
+{
+    lern_table_begin_reading(table);
+    const lern_status status = lern_row_of_id(table, id, row);
+    lern_table_end_reading(table);
+    return status;
 }
 
 static lern_status add_id(lern_segment *const *segments, size_t count, size_t id_column, size_t row,

@@ -1,4 +1,5 @@
-/* Finding a segment's rows by the values of the id column. Outer spaces are no part of an id. */
+/* Finding rows by their ids: the values of the id column, or else their lasting numbers. Outer spaces are no
+ * part of an id. */
 #ifndef LERN_TABLE_IDS_H
 #define LERN_TABLE_IDS_H
 
@@ -13,7 +14,7 @@ static inline size_t lern_id_slots(size_t rows)
  * from the first segment's start. */
 lern_status lern_ids_learn(lern_segment *const *segments, size_t count, size_t id_column);
 
-/* Gives -1 if no row has the id. */
-lern_status lern_ids_find(const lern_segment *segment, size_t id_column, lern_text id, int64_t *row);
+/* As lern_table_find_id, for a caller that holds the lock. */
+lern_status lern_row_of_id(const lern_table *table, lern_text id, int64_t *row);
 
 #endif

@@ -122,7 +122,9 @@ static lern_status write_header(lern_segment *segment)
     if (!header)
         return LERN_NO_MEMORY;
     *header =
-        (lern_segment_header){(uint32_t)segment->rows, (uint32_t)segment->block_count, segment->top_prior, 0};
+        (lern_segment_header){(uint32_t)segment->rows, (uint32_t)segment->block_count, segment->top_prior,
+                              lern_text_is_ascii((lern_text){segment->parts[LERN_SEGMENT_TEXT].bytes,
+                                                             segment->parts[LERN_SEGMENT_TEXT].size})};
     for (size_t i = 0; i < segment->block_count; i++)
         header->block_headers[i] = segment->blocks[i].header;
     return LERN_OK;

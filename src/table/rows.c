@@ -112,3 +112,19 @@ size_t lern_rows_count(const lern_rows *rows)
 {
     return rows->cells.ends.count / lern_rows_columns(rows);
 }
+
+void lern_rows_clear(lern_rows *rows)
+{
+    rows->cells.bytes.count = rows->cells.ends.count = 0;
+}
+
+void lern_rows_get(const lern_rows *rows, size_t row, lern_text *cells)
+{
+    for (size_t column = 0; column < lern_rows_columns(rows); column++)
+        cells[column] = lern_rows_cell(rows, row, column);
+}
+
+lern_status lern_rows_find_column(const lern_rows *rows, lern_text name, int *column)
+{
+    return lern_names_find(&rows->names, name, column);
+}

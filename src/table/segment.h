@@ -98,7 +98,7 @@ enum {
 typedef struct lern_segment_header {
     uint32_t rows, blocks;
     int32_t top_prior;
-    uint32_t reserved;
+    uint32_t is_ascii; /* 1 if all its text is */
     lern_block_header block_headers[];
 } lern_segment_header;
 

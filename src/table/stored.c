@@ -1,7 +1,7 @@
 /* A table as the sections of a file. docs/format.md specifies them. */
 #include "base/text.h"
+#include "table/change.h"
 #include "table/ids.h"
-#include "table/table.h"
 
 typedef struct table_header {
     lern_schema schema;
@@ -175,7 +175,6 @@ static lern_status load(lern_table *table, const char *path)
                      "its table's header is impossible"));
     table->schema = header->schema;
     table->next_number = header->next_number;
-    memcpy(table->unicode_version, header->unicode_version, sizeof table->unicode_version);
     LERN_TRY(load_names(&from, table, parts[TABLE_NAMES], parts[TABLE_NAME_ENDS]));
 
     lern_contents *contents = &table->contents;
@@ -190,7 +189,7 @@ static lern_status load(lern_table *table, const char *path)
     LERN_TRY(require(&from, from.next == lern_file_section_count(from.file), "it has too many sections"));
     LERN_TRY(lern_contents_derive(contents));
     lern_contents_place(contents);
-    return LERN_OK;
+    return strcmp(header->unicode_version, table->unicode_version) == 0 ? LERN_OK : lern_table_refold(table);
 }
 
 lern_status lern_table_open(lern_table **table, const char *path)

@@ -27,9 +27,10 @@ struct lern_table {
     char unicode_version[16];
     lern_file *file; /* that some segments may be mapped from */
 
-    pthread_rwlock_t lock; /* guards the two below */
+    pthread_rwlock_t lock; /* guards the three below */
     lern_contents contents;
     uint64_t next_number;
+    uint64_t changes; /* so far */
 
     _Atomic(struct lern_workspace *) spares[LERN_SPARE_WORKSPACES];
 };

@@ -1,0 +1,75 @@
+/* Writers' turns. The lock is on the file itself, so it leaves nothing behind, even after a kill. */
+#include "base/alloc.h"
+#include "base/error.h"
+#include "base/io.h"
+#include "store/draft.h"
+
+#include <errno.h>
+#include <string.h>
+
+struct lern_lock {
+    int descriptor;
+};
+
+static lern_status cannot_lock(const char *path)
+{
+    return lern_fail(LERN_IO, "cannot lock '%s': %s", path, strerror(errno));
+}
+
+/* The writer before us may have replaced or created the file while we waited, and then we hold nothing. */
+static lern_status try_lock(lern_lock *lock, const char *path, bool *held)
+{
+    /* NFS locks only a file that is open for writing. */
+    lock->descriptor = lern_io_open(AT_FDCWD, path, O_RDWR | O_NONBLOCK, 0);
+    if (lock->descriptor < 0 && errno == EACCES)
+        lock->descriptor = lern_io_open(AT_FDCWD, path, O_RDONLY | O_NONBLOCK, 0);
+    const bool existed = lock->descriptor >= 0;
+    if (!existed && errno != ENOENT)
+        return cannot_lock(path);
+    if (!existed)
+        LERN_TRY(lern_draft_open_folder(path, &lock->descriptor));
+
+    struct stat locked, named;
+    if (!lern_io_lock(lock->descriptor) || !lern_io_stat_open(lock->descriptor, &locked))
+        return cannot_lock(path);
+    const bool exists = lern_io_stat(path, &named);
+    if (!exists && errno != ENOENT)
+        return cannot_lock(path);
+    *held = exists ? named.st_dev == locked.st_dev && named.st_ino == locked.st_ino : !existed;
+    return LERN_OK;
+}
+
+/* Closing is not enough: a mapping or a forked child may share the descriptor's lock. */
+static void release(lern_lock *lock)
+{
+    if (lock->descriptor >= 0)
+        lern_io_unlock(lock->descriptor);
+    (void)lern_io_close(lock->descriptor);
+}
+
+lern_status lern_lock_file(lern_lock **lock, const char *path)
+{
+    *lock = NULL;
+    if (!path || !path[0])
+        return lern_fail(LERN_INVALID, "no file was named to lock");
+    lern_lock *made = lern_alloc(1, sizeof *made);
+    lern_status status = made ? LERN_OK : LERN_NO_MEMORY;
+    while (status == LERN_OK) {
+        bool held = false;
+        status = try_lock(made, path, &held);
+        if (held) {
+            *lock = made;
+            return LERN_OK;
+        }
+        release(made);
+    }
+    lern_free(made);
+    return status;
+}
+
+void lern_unlock_file(lern_lock *lock)
+{
+    if (lock)
+        release(lock);
+    lern_free(lock);
+}
