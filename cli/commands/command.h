@@ -18,6 +18,12 @@ typedef struct command {
 } command;
 
 extern const command learn_command, recall_command, info_command;
+extern const command merge_command, size_command, random_command;
+
+extern const option output_option;
+
+/* Fails unless `target` is safe to replace. `source`, unless NULL, is a text file that it must not be. */
+void check_target(const char *source, const char *target);
 
 /* Accepts the command's own options and those of every kind. `words[0]` is its name. */
 arguments command_parse(const command *self, int count, char **words);

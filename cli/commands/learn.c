@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const option output_option = {"output", 'o', "FILE", "where to save what is learnt"};
+const option output_option = {"output", 'o', "FILE", "where to save what is learnt"};
 
 static const option append_option = {"append", 0, NULL, "add to what FILE holds, if it exists"};
 
@@ -18,14 +18,14 @@ static bool is_same_file(const char *source, const struct stat *target)
 }
 
 /* Only a learnt file may be replaced, or an empty one such as mktemp leaves. */
-static void check_target(const char *source, const char *target)
+void check_target(const char *source, const char *target)
 {
     struct stat about;
     if (strcmp(target, "-") == 0)
         fail("a learnt file cannot go to standard output; give -o a file's name");
     if (stat(target, &about) != 0)
         return;
-    if (is_same_file(source, &about))
+    if (source && is_same_file(source, &about))
         fail("%s is the source itself; give -o another name", target);
     if (!S_ISREG(about.st_mode))
         fail("%s is not a regular file; give -o a file's name", target);

@@ -5,6 +5,7 @@
 
 const memory_kind *const memory_kinds[] = {
     &table_kind,
+    &patterns_kind,
     NULL,
 };
 

@@ -26,9 +26,13 @@ typedef struct memory_kind {
     int (*recall)(const arguments *given, const char *path);
     /* Adds columns and writes one row, which starts with the kind's name. */
     void (*info)(writer *out, const char *path);
+    /* Joins the operands, which are learnt files of this kind. `target` is safe to replace, and may be one of
+     * them. NULL if the kind cannot merge. */
+    void (*merge)(const arguments *given, const char *target);
 } memory_kind;
 
 extern const memory_kind table_kind;
+extern const memory_kind patterns_kind;
 
 /* NULL ends them. The first is the default. */
 extern const memory_kind *const memory_kinds[];

@@ -6,8 +6,10 @@
 #include <lern/cues.h>
 #include <lern/masks.h>
 #include <lern/match.h>
+#include <lern/memory.h>
 #include <lern/patterns.h>
 #include <lern/rows.h>
+#include <lern/sizing.h>
 #include <lern/table.h>
 
 #endif

@@ -68,6 +68,19 @@ lern_run lern_stage_run(lern_stage *stage)
     return (lern_run){stage->whole->threads, stage->whole->progress ? report_stage : NULL, stage};
 }
 
+static bool report_and_go_on(void *context, uint64_t done, uint64_t total)
+{
+    (void)report_stage(context, done, total);
+    return true;
+}
+
+lern_run lern_stage_run_to_end(lern_stage *stage)
+{
+    lern_run run = lern_stage_run(stage);
+    run.progress = run.progress ? report_and_go_on : NULL;
+    return run;
+}
+
 static void record_failure(pool *shared, size_t task, lern_status status)
 {
     atomic_store(&shared->stopping, true);

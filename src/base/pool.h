@@ -26,4 +26,7 @@ typedef struct lern_stage {
 /* The result borrows `stage`. */
 lern_run lern_stage_run(lern_stage *stage);
 
+/* The same for work that cannot be undone: it is reported, but never cancelled. */
+lern_run lern_stage_run_to_end(lern_stage *stage);
+
 #endif

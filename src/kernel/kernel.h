@@ -24,6 +24,11 @@ typedef struct lern_kernel {
     /* Fills costs[word * count + text]. `scratch` is aligned, and has lern_align_scratch_bytes. */
     void (*align)(const lern_align_cue *cue, const lern_letters *texts, size_t count, void *scratch,
                   int16_t *costs);
+
+    /* Lists in order the columns that all `count` bitmaps have, and gives their number. `ahead` holds as many
+     * more bitmaps, which will be read next and are fetched meanwhile. */
+    size_t (*common)(const uint64_t *const *rows, const uint64_t *const *ahead, size_t count, size_t words,
+                     uint32_t *found);
 } lern_kernel;
 
 extern const lern_kernel lern_kernel_plain, lern_kernel_baseline;

@@ -143,4 +143,19 @@ static void align(const lern_align_cue *cue, const lern_letters *texts, size_t c
     }
 }
 
-const lern_kernel lern_kernel_plain = {"plain", add, count_stripes, reach, collect, align};
+static size_t common(const uint64_t *const *rows, const uint64_t *const *ahead, size_t count, size_t words,
+                     uint32_t *found)
+{
+    (void)ahead;
+    size_t total = 0;
+    for (size_t column = 0; column < words * 64; column++) {
+        size_t row = 0;
+        while (row < count && lern_bit(rows[row], column))
+            row++;
+        if (row == count)
+            found[total++] = (uint32_t)column;
+    }
+    return total;
+}
+
+const lern_kernel lern_kernel_plain = {"plain", add, count_stripes, reach, collect, align, common};

@@ -78,4 +78,6 @@ INLINE shorts least(shorts a, shorts b)
 
 #include "kernel/count_body.h"
 
-const lern_kernel KERNEL = {KERNEL_NAME, add, count_stripes, reach, collect, align};
+#include "kernel/common_body.h"
+
+const lern_kernel KERNEL = {KERNEL_NAME, add, count_stripes, reach, collect, align, common};

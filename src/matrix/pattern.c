@@ -18,6 +18,14 @@ lern_status lern_units_check(size_t units, const char *noun)
                      LERN_MAX_UNITS, noun, units);
 }
 
+lern_status lern_ones_check(size_t ones, size_t units)
+{
+    if (ones == 0 || ones > lern_min(units, LERN_MAX_ONES))
+        return lern_fail(LERN_INVALID, "a pattern of %zu units can have from 1 to %zu ones, not %zu", units,
+                         lern_min(units, LERN_MAX_ONES), ones);
+    return LERN_OK;
+}
+
 static bool all_below(lern_pattern pattern, uint32_t units)
 {
     uint32_t outside = 0;
@@ -107,9 +115,7 @@ size_t lern_positions_sort(uint32_t *positions, size_t count, uint32_t *scratch)
 lern_status lern_patterns_random(uint32_t *positions, size_t count, size_t units, size_t ones, uint64_t *seed)
 {
     LERN_TRY(lern_units_check(units, "units"));
-    if (ones == 0 || ones > lern_min(units, LERN_MAX_ONES))
-        return lern_fail(LERN_INVALID, "a pattern of %zu units can have from 1 to %zu ones, not %zu", units,
-                         lern_min(units, LERN_MAX_ONES), ones);
+    LERN_TRY(lern_ones_check(ones, units));
     uint64_t *taken = lern_alloc_zeroed(units / 64 + 1, sizeof *taken);
     if (!taken)
         return LERN_NO_MEMORY;

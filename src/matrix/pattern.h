@@ -6,6 +6,7 @@
 
 /* Refuses 0, and more than LERN_MAX_UNITS. `noun` is plural, such as "inputs". */
 lern_status lern_units_check(size_t units, const char *noun);
+lern_status lern_ones_check(size_t ones, size_t units);
 
 /* `noun` is what a message calls one of them, such as "cue". */
 lern_status lern_patterns_check(const lern_patterns *patterns, size_t units, const char *noun);

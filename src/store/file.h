@@ -34,4 +34,8 @@ lern_status lern_file_damaged(const lern_file *file, const char *what);
 lern_status lern_file_save(const char *path, lern_kind kind, const lern_span *sections, size_t count,
                            const lern_run *run);
 
+/* The same, but the last of the `count` sections is `pieces` spans end to end, which follow the others. */
+lern_status lern_file_save_pieces(const char *path, lern_kind kind, const lern_span *spans, size_t count,
+                                  size_t pieces, const lern_run *run);
+
 #endif

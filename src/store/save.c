@@ -21,6 +21,7 @@ typedef struct writer {
     size_t pages, pages_written;
     uint8_t *chunk;
     size_t filled;
+    size_t pieces; /* spans in the last section */
 } writer;
 
 static lern_status flush(writer *out)
@@ -48,12 +49,26 @@ static lern_status append(writer *out, const void *bytes, size_t size)
     return LERN_OK;
 }
 
+static size_t spans_in(const writer *out, size_t section, size_t count)
+{
+    return section + 1 == count ? out->pieces : 1;
+}
+
+static size_t section_size(const writer *out, const lern_span *sections, size_t section, size_t count)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < spans_in(out, section, count); i++)
+        size += sections[section + i].size;
+    return size;
+}
+
 static lern_status write_body(writer *out, const lern_span *sections, size_t count)
 {
     static const uint8_t zeros[LERN_ALIGNMENT];
     for (size_t i = 0; i < count; i++) {
-        LERN_TRY(append(out, sections[i].bytes, sections[i].size));
-        LERN_TRY(append(out, zeros, lern_round_up(sections[i].size, LERN_ALIGNMENT) - sections[i].size));
+        for (size_t piece = 0; piece < spans_in(out, i, count); piece++)
+            LERN_TRY(append(out, sections[i + piece].bytes, sections[i + piece].size));
+        LERN_TRY(append(out, zeros, lern_round_up(out->filled, LERN_ALIGNMENT) - out->filled));
     }
     return out->filled ? flush(out) : LERN_OK;
 }
@@ -72,7 +87,7 @@ static lern_status write_head(writer *out, lern_kind kind, const lern_span *sect
     lern_header *header = out->head;
     uint64_t *sizes = (uint64_t *)(header + 1);
     for (size_t i = 0; i < count; i++)
-        sizes[i] = sections[i].size;
+        sizes[i] = section_size(out, sections, i, count);
     memcpy(header->magic, LERN_MAGIC, sizeof header->magic);
     header->version = LERN_FORMAT_VERSION;
     header->kind = kind;
@@ -87,7 +102,7 @@ static lern_status write_file(writer *out, lern_kind kind, const lern_span *sect
 {
     size_t body_size = 0;
     for (size_t i = 0; i < count; i++)
-        body_size += lern_round_up(sections[i].size, LERN_ALIGNMENT);
+        body_size += lern_round_up(section_size(out, sections, i, count), LERN_ALIGNMENT);
     out->pages = lern_round_up(body_size, LERN_PAGE) / LERN_PAGE;
     out->head_size = lern_head_size(count);
     out->head = lern_alloc_zeroed(out->head_size, 1);
@@ -104,10 +119,16 @@ static lern_status write_file(writer *out, lern_kind kind, const lern_span *sect
 lern_status lern_file_save(const char *path, lern_kind kind, const lern_span *sections, size_t count,
                            const lern_run *run)
 {
-    writer out = {.run = run};
+    return lern_file_save_pieces(path, kind, sections, count, 1, run);
+}
+
+lern_status lern_file_save_pieces(const char *path, lern_kind kind, const lern_span *spans, size_t count,
+                                  size_t pieces, const lern_run *run)
+{
+    writer out = {.run = run, .pieces = pieces};
     lern_status status = lern_draft_begin(&out.draft, path);
     if (status == LERN_OK)
-        status = write_file(&out, kind, sections, count);
+        status = write_file(&out, kind, spans, count);
     lern_draft_end(&out.draft);
     lern_free(out.head);
     lern_free(out.checksums);

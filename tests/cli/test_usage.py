@@ -23,7 +23,7 @@ def test_examples_in_the_help_work(command):
         assert (result.status, result.err) == (0, ""), example
 
 
-@pytest.mark.parametrize("page", ["command.md", "input.md"])
+@pytest.mark.parametrize("page", ["command.md", "input.md", "patterns.md"])
 def test_examples_in_the_docs_print_what_they_show(page):
     """Scores and sizes move with tuning, so only their form is compared."""
 
@@ -39,7 +39,7 @@ def test_examples_in_the_docs_print_what_they_show(page):
 
 
 def test_every_option_is_documented():
-    manual = (ROOT / "docs/command.md").read_text() + (ROOT / "docs/input.md").read_text()
+    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
     assert {"learn", "recall", "info"} <= set(COMMANDS)
     for command in COMMANDS:
         for name in re.findall(r"--[a-z-]+", lern("help", command).out):

@@ -1,0 +1,37 @@
+#include "commands/command.h"
+
+#include "base/message.h"
+#include "input/lines.h"
+
+static int run(const arguments *given)
+{
+    const char *target = option_value(given, &output_option), *first = given->operands[0];
+    if (!target || !*target)
+        fail("merge needs -o FILE, to say where to save the result");
+    check_target(NULL, target);
+    const memory_kind *kind = kind_of_learnt(first);
+    for (size_t i = 1; i < given->operand_count; i++) {
+        const memory_kind *other = kind_of_learnt(given->operands[i]);
+        if (other != kind)
+            fail("%s holds %s, but %s holds %s", input_name(first), kind->noun,
+                 input_name(given->operands[i]), other->noun);
+    }
+    if (!kind->merge)
+        fail("%s holds %s, which cannot be merged", input_name(first), kind->noun);
+    kind->merge(given, target);
+    return STATUS_DONE;
+}
+
+const command merge_command = {
+    .name = "merge",
+    .summary = "join learnt files of one kind into one",
+    .usage = "FILE... -o FILE [OPTION]...",
+    .description = "Saves a memory that has learnt all that the FILEs have. It may replace one of them.\n",
+    .examples = "  echo '3 17 42' | lern learn - --as patterns --units 100 -o monday.lern\n"
+                "  echo '5 8 99' | lern learn - --as patterns --units 100 -o tuesday.lern\n"
+                "  lern merge monday.lern tuesday.lern -o week.lern\n",
+    .options = (const option *const[]){&output_option, &threads_option, &help_option, NULL},
+    .fewest_operands = 1,
+    .most_operands = SIZE_MAX,
+    .run = run,
+};

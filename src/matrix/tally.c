@@ -1,0 +1,297 @@
+#include "matrix/tally.h"
+
+#include "base/error.h"
+#include "kernel/kernel.h"
+
+#include <string.h>
+
+enum {
+    BLOCK = LERN_MAX_COLUMNS_AT_ONCE,
+    SHORT_PATTERN = 24 /* up to here, comparing every two positions beats sorting them */
+};
+
+struct lern_tally {
+    lern_sums sums;
+    lern_column_sum found[BLOCK];
+
+    LERN_ARRAY(const uint64_t *) bitmaps;
+    LERN_ARRAY(uint16_t) counters; /* one for each column, and all 0 between calls */
+    lern_units touched, distinct;
+};
+
+lern_status lern_units_reserve(lern_units *units, size_t wanted)
+{
+    if (wanted <= units->capacity && units->positions)
+        return LERN_OK;
+    size_t capacity = units->capacity;
+    LERN_TRY(lern_grow(&units->sums, &capacity, wanted, sizeof *units->sums));
+    return lern_grow(&units->positions, &units->capacity, wanted, sizeof *units->positions);
+}
+
+void lern_units_free(lern_units *units)
+{
+    lern_free(units->positions);
+    lern_free(units->sums);
+}
+
+lern_status lern_units_set(lern_units *units, lern_pattern pattern)
+{
+    LERN_TRY(lern_units_reserve(units, pattern.count));
+    memcpy(units->positions, pattern.positions, pattern.count * sizeof *units->positions);
+    units->count = lern_positions_sort(units->positions, pattern.count, units->sums);
+    return LERN_OK;
+}
+
+uint32_t lern_units_cutoff(const lern_units *units, size_t keep)
+{
+    uint32_t bits = 0, cutoff = 0;
+    for (size_t i = 0; keep <= units->count && i < units->count; i++)
+        bits |= units->sums[i];
+    for (unsigned bit = lern_bit_length(bits); bit-- > 0;) {
+        const uint32_t higher = cutoff | 1U << bit;
+        uint32_t reached = 0;
+        for (size_t i = 0; i < units->count; i++)
+            reached += units->sums[i] >= higher;
+        cutoff = reached >= keep ? higher : cutoff;
+    }
+    return cutoff;
+}
+
+void lern_units_cut(lern_units *units, uint32_t least)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < units->count; i++) {
+        const uint32_t sum = units->sums[i];
+        units->positions[kept] = units->positions[i];
+        units->sums[kept] = sum;
+        kept += sum >= least;
+    }
+    units->count = kept;
+}
+
+lern_tally *lern_tally_new(void)
+{
+    /* Clearing the large arrays would touch pages that most calls never need. */
+    lern_tally *tally = lern_alloc(1, sizeof *tally);
+    if (tally)
+        memset(&tally->bitmaps, 0, sizeof *tally - offsetof(lern_tally, bitmaps));
+    return tally;
+}
+
+void lern_tally_free(lern_tally *tally)
+{
+    if (!tally)
+        return;
+    lern_free(tally->bitmaps.items);
+    lern_free(tally->counters.items);
+    lern_units_free(&tally->touched);
+    lern_units_free(&tally->distinct);
+    lern_free(tally);
+}
+
+lern_status lern_tally_distinct(lern_tally *tally, lern_pattern *pattern)
+{
+    if (pattern->count <= SHORT_PATTERN) {
+        /* Positions that differ in their low bits need no comparing. */
+        uint64_t seen[4] = {0};
+        bool repeats = false;
+        for (size_t i = 0; i < pattern->count; i++) {
+            const uint32_t position = pattern->positions[i];
+            for (size_t earlier = 0; lern_bit(seen, position % 256) && earlier < i; earlier++)
+                repeats |= pattern->positions[earlier] == position;
+            seen[position % 256 / 64] |= (uint64_t)1 << position % 64;
+        }
+        if (!repeats)
+            return LERN_OK;
+    }
+    LERN_TRY(lern_units_set(&tally->distinct, *pattern));
+    *pattern = lern_units_pattern(&tally->distinct);
+    return LERN_OK;
+}
+
+static lern_status verify_rows(const lern_weights *weights, lern_pattern rows)
+{
+    for (size_t i = 0; weights->file && i < rows.count; i++)
+        LERN_TRY(lern_weights_verify_row(weights, rows.positions[i]));
+    return LERN_OK;
+}
+
+/* ---- Bitmaps ---- */
+
+/* Sums the block of columns that starts at `first`. */
+static void sum_block(lern_sums *sums, const lern_weights *weights, lern_pattern rows, size_t first)
+{
+    const lern_kernel *kernel = lern_kernel_chosen();
+    lern_sums_clear(sums, lern_min(weights->columns - first, BLOCK));
+    for (size_t done = 0; done < rows.count; done += LERN_ADD_ROWS) {
+        lern_addend addends[LERN_ADD_ROWS];
+        const size_t count = lern_min(rows.count - done, LERN_ADD_ROWS);
+        for (size_t i = 0; i < count; i++)
+            addends[i] =
+                (lern_addend){lern_weights_bitmap(weights, rows.positions[done + i]) + first / 64, 1};
+        kernel->add(sums, addends, count);
+    }
+}
+
+/* The columns that every row has. No others can have a higher sum. */
+static lern_status find_common(lern_tally *tally, const lern_weights *weights, const lern_selection *wanted,
+                               lern_units *best)
+{
+    const lern_pattern rows = wanted->rows, ahead = wanted->ahead;
+    LERN_TRY(LERN_RESERVE(tally->bitmaps, 2 * rows.count));
+    LERN_TRY(lern_units_reserve(best, weights->columns));
+    const uint64_t **bitmaps = tally->bitmaps.items;
+    for (size_t i = 0; i < rows.count; i++) {
+        bitmaps[i] = lern_weights_bitmap(weights, rows.positions[i]);
+        bitmaps[rows.count + i] =
+            i < ahead.count ? lern_weights_bitmap(weights, ahead.positions[i]) : bitmaps[i];
+    }
+    best->count = lern_kernel_chosen()->common(bitmaps, bitmaps + rows.count, rows.count,
+                                               lern_bitmap_words(weights->columns), best->positions);
+    for (size_t i = 0; i < best->count; i++)
+        best->sums[i] = (uint32_t)rows.count;
+    return LERN_OK;
+}
+
+static lern_status best_of_bitmaps(lern_tally *tally, const lern_weights *weights,
+                                   const lern_selection *wanted, lern_units *best)
+{
+    LERN_TRY(find_common(tally, weights, wanted, best));
+    if (best->count >= wanted->keep || wanted->least == wanted->rows.count)
+        return LERN_OK;
+    best->count = 0;
+    uint32_t least = wanted->least;
+    for (size_t first = 0; first < weights->columns; first += BLOCK) {
+        sum_block(&tally->sums, weights, wanted->rows, first);
+        if (wanted->keep <= BLOCK)
+            least = (uint32_t)lern_max(least, lern_sums_cutoff(&tally->sums, wanted->keep));
+        const size_t found = lern_kernel_chosen()->collect(&tally->sums, least, tally->found, BLOCK);
+        for (size_t i = 0; i < found; i++, best->count++) {
+            best->positions[best->count] = (uint32_t)first + tally->found[i].column;
+            best->sums[best->count] = tally->found[i].sum;
+        }
+    }
+    if (weights->columns > BLOCK)
+        lern_units_cut(best, lern_units_cutoff(best, wanted->keep));
+    return LERN_OK;
+}
+
+static void add_bitmaps(lern_tally *tally, const lern_weights *weights, lern_pattern rows,
+                        lern_pattern columns, uint32_t *sums)
+{
+    /* Reading a few bits of each row beats adding the whole of it. */
+    if (columns.positions && columns.count <= lern_bitmap_words(weights->columns) / 2) {
+        for (size_t row = 0; row < rows.count; row++) {
+            const uint64_t *bits = lern_weights_bitmap(weights, rows.positions[row]);
+            for (size_t i = 0; i < columns.count; i++)
+                sums[i] += lern_bit(bits, columns.positions[i]);
+        }
+        return;
+    }
+    for (size_t first = 0; first < weights->columns; first += BLOCK) {
+        sum_block(&tally->sums, weights, rows, first);
+        for (size_t i = 0; columns.positions && i < columns.count; i++)
+            if (columns.positions[i] - first < BLOCK)
+                sums[i] += lern_sums_at(&tally->sums, columns.positions[i] - first);
+        for (size_t i = first; !columns.positions && i < lern_min(first + BLOCK, weights->columns); i++)
+            sums[i] += lern_sums_at(&tally->sums, i - first);
+    }
+}
+
+/* ---- Lists ---- */
+
+/* Counts the rows in, and lists the columns that they touch, in no order. */
+static lern_status count_lists(lern_tally *tally, const lern_weights *weights, lern_pattern rows)
+{
+    if (tally->counters.count < weights->columns) {
+        LERN_TRY(LERN_RESERVE(tally->counters, weights->columns));
+        memset(tally->counters.items, 0, weights->columns * sizeof *tally->counters.items);
+        tally->counters.count = weights->columns;
+    }
+    size_t ones = 0, touched = 0;
+    for (size_t row = 0; row < rows.count; row++) {
+        const lern_pattern list = lern_weights_list(weights, rows.positions[row]);
+        __builtin_prefetch(list.positions);
+        ones += list.count;
+    }
+    LERN_TRY(lern_units_reserve(&tally->touched, lern_min(ones, weights->columns) + 1));
+    for (size_t row = 0; row < rows.count; row++) {
+        const lern_pattern list = lern_weights_list(weights, rows.positions[row]);
+        for (size_t i = 0; i < list.count; i++) {
+            tally->touched.positions[touched] = list.positions[i];
+            touched += tally->counters.items[list.positions[i]]++ == 0;
+        }
+    }
+    tally->touched.count = touched;
+    return LERN_OK;
+}
+
+static void clear_counters(lern_tally *tally)
+{
+    for (size_t i = 0; i < tally->touched.count; i++)
+        tally->counters.items[tally->touched.positions[i]] = 0;
+}
+
+static lern_status best_of_lists(lern_tally *tally, const lern_weights *weights, const lern_selection *wanted,
+                                 lern_units *best)
+{
+    LERN_TRY(count_lists(tally, weights, wanted->rows));
+    const lern_units *touched = &tally->touched;
+    const lern_status status = lern_units_reserve(best, touched->count);
+    if (status == LERN_OK) {
+        for (size_t i = 0; i < touched->count; i++)
+            touched->sums[i] = tally->counters.items[touched->positions[i]];
+        const size_t least = lern_max(wanted->least, lern_units_cutoff(touched, wanted->keep));
+        for (size_t i = 0; i < touched->count; i++)
+            if (touched->sums[i] >= least)
+                best->positions[best->count++] = touched->positions[i];
+        (void)lern_positions_sort(best->positions, best->count, best->sums);
+        for (size_t i = 0; i < best->count; i++)
+            best->sums[i] = tally->counters.items[best->positions[i]];
+    }
+    clear_counters(tally);
+    return status;
+}
+
+static lern_status add_lists(lern_tally *tally, const lern_weights *weights, lern_pattern rows,
+                             lern_pattern columns, uint32_t *sums)
+{
+    LERN_TRY(count_lists(tally, weights, rows));
+    for (size_t i = 0; columns.positions && i < columns.count; i++)
+        sums[i] += tally->counters.items[columns.positions[i]];
+    for (size_t i = 0; !columns.positions && i < tally->touched.count; i++)
+        sums[tally->touched.positions[i]] += tally->counters.items[tally->touched.positions[i]];
+    clear_counters(tally);
+    return LERN_OK;
+}
+
+/* ---- Either ---- */
+
+lern_status lern_tally_best(lern_tally *tally, const lern_weights *weights, const lern_selection *wanted,
+                            lern_units *best)
+{
+    best->count = 0;
+    if (wanted->rows.count > LERN_MAX_ONES)
+        return lern_fail(LERN_TOO_LARGE, "%zu units are active at once, and the limit is %u",
+                         wanted->rows.count, LERN_MAX_ONES);
+    if (wanted->least > wanted->rows.count)
+        return LERN_OK;
+    LERN_TRY(verify_rows(weights, wanted->rows));
+    return weights->bits ? best_of_bitmaps(tally, weights, wanted, best)
+                         : best_of_lists(tally, weights, wanted, best);
+}
+
+lern_status lern_tally_sums(lern_tally *tally, const lern_weights *weights, lern_pattern rows,
+                            lern_pattern columns, uint32_t *sums)
+{
+    LERN_TRY(verify_rows(weights, rows));
+    memset(sums, 0, (columns.positions ? columns.count : weights->columns) * sizeof *sums);
+    for (size_t done = 0; done < rows.count; done += LERN_MAX_SUM) {
+        const lern_pattern some = {rows.positions + done, lern_min(rows.count - done, LERN_MAX_SUM)};
+        if (weights->bits)
+            add_bitmaps(tally, weights, some, columns, sums);
+        else
+            LERN_TRY(add_lists(tally, weights, some, columns, sums));
+    }
+    return LERN_OK;
+}

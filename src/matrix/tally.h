@@ -1,0 +1,55 @@
+/* Adding up rows of a lern_weights, and keeping the best columns. */
+#ifndef LERN_MATRIX_TALLY_H
+#define LERN_MATRIX_TALLY_H
+
+#include "base/alloc.h"
+#include "matrix/weights.h"
+
+/* Columns in rising order, with their sums. Start from {0}. */
+typedef struct lern_units {
+    uint32_t *positions, *sums;
+    size_t count, capacity;
+} lern_units;
+
+/* Keeps the units that are there. */
+lern_status lern_units_reserve(lern_units *units, size_t wanted);
+void lern_units_free(lern_units *units);
+
+/* Replaces them with a pattern, which is not empty, sorted and without repeats. The sums are left unset. */
+lern_status lern_units_set(lern_units *units, lern_pattern pattern);
+
+static inline lern_pattern lern_units_pattern(const lern_units *units)
+{
+    return (lern_pattern){units->positions, units->count};
+}
+
+/* The largest sum that at least `keep` units reach, or 0 if there are fewer. */
+uint32_t lern_units_cutoff(const lern_units *units, size_t keep);
+
+/* Drops those whose sum is below `least`. */
+void lern_units_cut(lern_units *units, uint32_t least);
+
+/* Working memory for one thread. It soon stops growing. */
+typedef struct lern_tally lern_tally;
+lern_tally *lern_tally_new(void);
+void lern_tally_free(lern_tally *tally);
+
+/* The pattern without repeats: itself, or a copy that lives until the next such call. */
+lern_status lern_tally_distinct(lern_tally *tally, lern_pattern *pattern);
+
+typedef struct lern_selection {
+    lern_pattern rows;  /* no two alike */
+    size_t keep;        /* the best columns, and any that tie with the last of them. SIZE_MAX keeps all */
+    uint32_t least;     /* sum, from 1 up */
+    lern_pattern ahead; /* a hint: the rows of the next call */
+} lern_selection;
+
+/* Replaces `best`. It refuses more than LERN_MAX_ONES rows. */
+lern_status lern_tally_best(lern_tally *tally, const lern_weights *weights, const lern_selection *wanted,
+                            lern_units *best);
+
+/* Fills `sums` for each of `columns`; or, if those have no positions, for every column. */
+lern_status lern_tally_sums(lern_tally *tally, const lern_weights *weights, lern_pattern rows,
+                            lern_pattern columns, uint32_t *sums);
+
+#endif

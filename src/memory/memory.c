@@ -1,0 +1,288 @@
+/* A pattern memory's life: making, sharing, learning and describing it. */
+#include "memory/memory.h"
+
+#include "base/error.h"
+#include "base/rwlock.h"
+#include "memory/sizing.h"
+
+#include <stdatomic.h>
+#include <unistd.h>
+
+static uint64_t machine_bytes(void)
+{
+    const long pages = sysconf(_SC_PHYS_PAGES), page = sysconf(_SC_PAGESIZE);
+    return pages > 0 && page > 0 ? (uint64_t)pages * (uint64_t)page : UINT64_MAX;
+}
+
+lern_status lern_memory_new(lern_memory **memory, size_t inputs, size_t outputs)
+{
+    *memory = NULL;
+    LERN_TRY(lern_units_check(inputs, "inputs"));
+    LERN_TRY(lern_units_check(outputs, "outputs"));
+    lern_memory *made = lern_alloc_zeroed(1, sizeof *made);
+    if (!made)
+        return LERN_NO_MEMORY;
+    made->forward.rows = made->inputs = inputs;
+    made->forward.columns = made->outputs = outputs;
+    made->most_bytes = machine_bytes();
+    made->lock = (pthread_rwlock_t)LERN_FAIR_RWLOCK;
+    *memory = made;
+    return LERN_OK;
+}
+
+static void free_recaller(lern_recaller *recaller)
+{
+    if (!recaller)
+        return;
+    lern_tally_free(recaller->tally);
+    lern_units_free(&recaller->first);
+    lern_units_free(&recaller->active);
+    lern_units_free(&recaller->next);
+    lern_units_free(&recaller->other);
+    lern_free(recaller);
+}
+
+void lern_memory_free(lern_memory *memory)
+{
+    if (!memory)
+        return;
+    for (size_t i = 0; i < LERN_SPARE_RECALLERS; i++)
+        free_recaller(memory->spares[i]);
+    lern_weights_free(&memory->forward);
+    lern_weights_free(&memory->backward);
+    lern_file_close(memory->file);
+    pthread_rwlock_destroy(&memory->lock);
+    lern_free(memory);
+}
+
+lern_recaller *lern_recaller_take(const lern_memory *memory)
+{
+    lern_recaller *recaller = NULL;
+    for (size_t i = 0; i < LERN_SPARE_RECALLERS; i++)
+        if (memory->spares[i] && (recaller = atomic_exchange(&((lern_memory *)memory)->spares[i], NULL)))
+            return recaller;
+    recaller = lern_alloc_zeroed(1, sizeof *recaller);
+    if (recaller && (recaller->tally = lern_tally_new()))
+        return recaller;
+    lern_free(recaller);
+    return NULL;
+}
+
+void lern_recaller_return(const lern_memory *memory, lern_recaller *recaller)
+{
+    for (size_t i = 0; recaller && i < LERN_SPARE_RECALLERS; i++)
+        recaller = atomic_exchange(&((lern_memory *)memory)->spares[i], recaller);
+    free_recaller(recaller);
+}
+
+size_t lern_memory_inputs(const lern_memory *memory)
+{
+    return memory->inputs;
+}
+
+size_t lern_memory_outputs(const lern_memory *memory)
+{
+    return memory->outputs;
+}
+
+void lern_memory_set_limit(lern_memory *memory, uint64_t bytes)
+{
+    pthread_rwlock_wrlock(&memory->lock);
+    memory->most_bytes = bytes;
+    pthread_rwlock_unlock(&memory->lock);
+}
+
+/* ---- The transpose ---- */
+
+bool lern_memory_is_symmetric(const lern_memory *memory)
+{
+    return memory->history.pairs == 0 && memory->inputs == memory->outputs;
+}
+
+static uint64_t room_for_transpose(const lern_memory *memory)
+{
+    const lern_weights *forward = &memory->forward;
+    const uint64_t used =
+        forward->file ? 0 : lern_weights_bytes(forward->rows, forward->columns, forward->writes);
+    return memory->most_bytes - lern_min(used, memory->most_bytes);
+}
+
+static lern_status turn(lern_memory *memory)
+{
+    lern_status status = LERN_OK;
+    pthread_rwlock_wrlock(&memory->lock);
+    if (!memory->turned) {
+        status = lern_weights_transpose(&memory->backward, &memory->forward, room_for_transpose(memory));
+        memory->turned = status == LERN_OK;
+    }
+    pthread_rwlock_unlock(&memory->lock);
+    if (status == LERN_NO_MEMORY || status == LERN_TOO_LARGE)
+        return lern_fail(status, "recalling backwards takes a second matrix: %s", lern_error());
+    return status;
+}
+
+static void drop_transpose(lern_memory *memory)
+{
+    lern_weights_free(&memory->backward);
+    memory->turned = false;
+}
+
+lern_status lern_memory_begin_reading(const lern_memory *memory, bool both_ways)
+{
+    for (;;) {
+        pthread_rwlock_rdlock((pthread_rwlock_t *)&memory->lock);
+        if (!both_ways || memory->turned || lern_memory_is_symmetric(memory))
+            return LERN_OK;
+        lern_memory_end_reading(memory);
+        LERN_TRY(turn((lern_memory *)memory));
+    }
+}
+
+void lern_memory_end_reading(const lern_memory *memory)
+{
+    pthread_rwlock_unlock((pthread_rwlock_t *)&memory->lock);
+}
+
+/* ---- Changes ---- */
+
+static void record(lern_memory *memory, lern_history added)
+{
+    memory->history.patterns += added.patterns;
+    memory->history.pairs += added.pairs;
+    memory->history.question_ones += added.question_ones;
+    memory->history.answer_ones += added.answer_ones;
+    /* A matrix that is still mapped has not changed, and its rows may be unverified. */
+    if (!memory->forward.file)
+        memory->ones = LERN_UNCOUNTED;
+}
+
+lern_status lern_memory_check_pairs(const lern_memory *memory, const lern_patterns *questions,
+                                    const lern_patterns *answers)
+{
+    if (!answers && memory->inputs != memory->outputs)
+        return lern_fail(LERN_INVALID,
+                         "a pattern cannot go with itself in a memory of %zu inputs and %zu outputs",
+                         memory->inputs, memory->outputs);
+    if (answers && answers->count != questions->count)
+        return lern_fail(LERN_INVALID, "there are %zu questions but %zu answers", questions->count,
+                         answers->count);
+    LERN_TRY(lern_patterns_check(questions, memory->inputs, answers ? "question" : "pattern"));
+    return answers ? lern_patterns_check(answers, memory->outputs, "answer") : LERN_OK;
+}
+
+static uint64_t count_unlike(const lern_patterns *questions, const lern_patterns *answers)
+{
+    uint64_t unlike = 0;
+    for (size_t i = 0; questions != answers && i < questions->count; i++) {
+        const lern_pattern question = lern_patterns_at(questions, i), answer = lern_patterns_at(answers, i);
+        size_t same = 0;
+        while (same < question.count && same < answer.count &&
+               question.positions[same] == answer.positions[same])
+            same++;
+        unlike += same < question.count || same < answer.count;
+    }
+    return unlike;
+}
+
+lern_status lern_memory_learn(lern_memory *memory, const lern_patterns *questions,
+                              const lern_patterns *answers, const lern_run *run)
+{
+    LERN_TRY(lern_memory_check_pairs(memory, questions, answers));
+    answers = answers ? answers : questions;
+    const lern_history added = {questions->count, count_unlike(questions, answers),
+                                lern_patterns_joined(questions).count, lern_patterns_joined(answers).count};
+    pthread_rwlock_wrlock(&memory->lock);
+    const lern_status status =
+        lern_weights_learn(&memory->forward, questions, answers, memory->most_bytes, run);
+    if (status == LERN_OK) {
+        record(memory, added);
+        const lern_run quietly = {.threads = run ? run->threads : 0};
+        if (memory->turned && lern_weights_learn(&memory->backward, answers, questions,
+                                                 room_for_transpose(memory), &quietly) != LERN_OK)
+            drop_transpose(memory);
+    }
+    pthread_rwlock_unlock(&memory->lock);
+    return status;
+}
+
+lern_status lern_memory_merge(lern_memory *memory, const lern_memory *other)
+{
+    if (memory->inputs != other->inputs || memory->outputs != other->outputs)
+        return lern_fail(LERN_INVALID,
+                         "a memory of %zu inputs and %zu outputs cannot merge into one of %zu and %zu",
+                         other->inputs, other->outputs, memory->inputs, memory->outputs);
+    if (memory == other)
+        return LERN_OK;
+    /* In order of address, so that two opposite merges cannot wait for each other. */
+    const bool ours_first = (uintptr_t)memory < (uintptr_t)other;
+    if (ours_first)
+        pthread_rwlock_wrlock(&memory->lock);
+    (void)lern_memory_begin_reading(other, false);
+    if (!ours_first)
+        pthread_rwlock_wrlock(&memory->lock);
+    const lern_status status = lern_weights_merge(&memory->forward, &other->forward, memory->most_bytes);
+    if (status == LERN_OK) {
+        record(memory, other->history);
+        drop_transpose(memory);
+    }
+    lern_memory_end_reading(other);
+    pthread_rwlock_unlock(&memory->lock);
+    return status;
+}
+
+/* ---- Describing ---- */
+
+static double mean_ones(const lern_history *history, bool of_questions)
+{
+    const uint64_t ones = of_questions ? history->question_ones : history->answer_ones;
+    return history->patterns ? (double)ones / (double)history->patterns : 0;
+}
+
+size_t lern_memory_mean_ones(const lern_memory *memory, bool of_questions)
+{
+    const double mean = mean_ones(&memory->history, of_questions);
+    const size_t most = lern_min(of_questions ? memory->inputs : memory->outputs, LERN_MAX_ONES);
+    return mean < 1 ? 1 : mean < (double)most ? (size_t)(mean + 0.5) : most;
+}
+
+uint64_t lern_memory_count_weights(const lern_memory *memory)
+{
+    uint64_t ones = memory->ones;
+    if (ones != LERN_UNCOUNTED)
+        return ones;
+    ones = 0;
+    for (size_t row = 0; row < memory->inputs; row++)
+        ones += lern_weights_count(&memory->forward, row);
+    ((lern_memory *)memory)->ones = ones;
+    return ones;
+}
+
+static lern_status forecast_noise(lern_design design, size_t cue_ones, double load, double *noise)
+{
+    lern_forecast forecast;
+    design.cue_ones = lern_min(lern_max(cue_ones, 1), LERN_MAX_FORECAST_CUE);
+    LERN_TRY(lern_design_forecast(&design, lern_design_patterns_at(&design, load), &forecast));
+    *noise = forecast.noise;
+    return LERN_OK;
+}
+
+lern_status lern_memory_describe(const lern_memory *memory, lern_memory_info *info)
+{
+    (void)lern_memory_begin_reading(memory, false);
+    const lern_weights *forward = &memory->forward;
+    *info = (lern_memory_info){.inputs = memory->inputs,
+                               .outputs = memory->outputs,
+                               .patterns = memory->history.patterns,
+                               .symmetric = lern_memory_is_symmetric(memory),
+                               .question_ones = mean_ones(&memory->history, true),
+                               .answer_ones = mean_ones(&memory->history, false),
+                               .weights = lern_memory_count_weights(memory),
+                               .dense = forward->bits != NULL,
+                               .bytes = lern_weights_bytes(forward->rows, forward->columns, forward->writes)};
+    const lern_design design = {memory->inputs, memory->outputs, lern_memory_mean_ones(memory, true),
+                                lern_memory_mean_ones(memory, false), .symmetric = info->symmetric};
+    lern_memory_end_reading(memory);
+    info->load = (double)info->weights / ((double)info->inputs * (double)info->outputs);
+    LERN_TRY(forecast_noise(design, design.question_ones / 2, info->load, &info->half_cue_noise));
+    return forecast_noise(design, design.question_ones, info->load, &info->whole_cue_noise);
+}
