@@ -18,7 +18,11 @@ static int run(const arguments *given)
     }
     if (!kind->merge)
         fail("%s holds %s, which cannot be merged", input_name(first), kind->noun);
+    lern_lock *lock = NULL;
+    if (lern_is_learnt_file(target))
+        check(lern_lock_file(&lock, target));
     kind->merge(given, target);
+    lern_unlock_file(lock);
     return STATUS_DONE;
 }
 

@@ -36,6 +36,11 @@ static void learn(const arguments *given, const char *source, const char *target
     save(patterns_learn(NULL, source, given), given, target);
 }
 
+static void append(const arguments *given, const char *source, const char *target)
+{
+    save(patterns_learn(patterns_open(target, given), source, given), given, target);
+}
+
 static void merge(const arguments *given, const char *target)
 {
     lern_memory *memory = patterns_open(given->operands[0], NULL);
@@ -102,6 +107,7 @@ const memory_kind patterns_kind = {
             .options = patterns_recall_options,
         },
     .learn = learn,
+    .append = append,
     .recall = patterns_recall,
     .info = describe,
     .merge = merge,

@@ -91,7 +91,8 @@ static bool map_rows(lern_weights *weights, const lern_file *file, uint64_t ones
            rows.size == ones * sizeof(uint32_t);
 }
 
-static lern_status load(lern_memory **memory, const lern_file *file)
+/* The memory takes the file only if this succeeds. */
+static lern_status load(lern_memory **memory, lern_file *file)
 {
     const lern_span first = lern_file_section(file, HEADER);
     const memory_header *header = first.bytes;
@@ -104,6 +105,7 @@ static lern_status load(lern_memory **memory, const lern_file *file)
     (*memory)->forward.writes = header->writes;
     if (!map_rows(&(*memory)->forward, file, header->ones))
         return lern_file_damaged(file, "its weights do not fit its header");
+    (*memory)->file = file;
     return LERN_OK;
 }
 
@@ -113,10 +115,8 @@ lern_status lern_memory_open(lern_memory **memory, const char *path)
     *memory = NULL;
     LERN_TRY(lern_file_open(&file, path, LERN_KIND_PATTERNS));
     const lern_status status = load(memory, file);
-    if (status == LERN_OK) {
-        (*memory)->file = file;
+    if (status == LERN_OK)
         return LERN_OK;
-    }
     lern_memory_free(*memory);
     *memory = NULL;
     lern_file_close(file);

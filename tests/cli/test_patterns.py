@@ -100,11 +100,13 @@ def test_a_bad_line_is_named_and_changes_nothing(line, message):
 
 
 @pytest.mark.parametrize("units", [500, 100_000])
-def test_merging_gives_the_file_that_learning_it_all_does(units):
+def test_merging_or_appending_gives_the_file_that_learning_it_all_does(units):
     script = f"""set -e; lern random 300 --units {units} --pairs > all.txt
         head -n 101 all.txt | lern learn - --as patterns -o a.lern
         tail -n 200 all.txt | lern learn - --as patterns --units {units} -o b.lern
-        lern learn all.txt --as patterns -o all.lern; lern merge b.lern a.lern -o a.lern; cmp a.lern all.lern"""
+        lern learn all.txt --as patterns -o all.lern; cp b.lern c.lern
+        lern merge b.lern a.lern -o a.lern; cmp a.lern all.lern
+        head -n 101 all.txt | lern learn - --append -o c.lern; cmp c.lern all.lern"""
     assert shell(script).status == 0
 
 
@@ -135,6 +137,14 @@ def test_mistakes_are_named(words, message):
     learn(PAIRS, "--units", "99", name="wide.lern")
     lern("learn", "words.txt", "-o", "words.lern")
     lern(*words.split()).refused(message)
+
+
+def test_writers_at_once_lose_nothing():
+    script = "for i in {0..7}; do echo $i | lern learn - --as patterns --units 9 --append -o m.lern & done"
+    assert shell(f"{script}; wait").err == ""
+    assert lern("info", "m.lern").column("weights") == ["8"]
+    lern("learn", "-", "--append", "-o", "m.lern", stdin="8\n9\n").refused("line 2", "out of range")
+    assert lern("info", "m.lern").column("weights") == ["8"]
 
 
 def test_a_memory_that_fills_up_says_so():
