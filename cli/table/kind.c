@@ -22,10 +22,7 @@ static void report(const lern_table *table, const char *source, const char *targ
 
 static void save(lern_table *table, const arguments *given, const char *source, const char *target)
 {
-    const lern_run saving = progress_begin("saving", option_threads(given));
-    const lern_status status = lern_table_save(table, target, &saving);
-    progress_end();
-    check(status);
+    source_save(table, target, given);
     report(table, source, target);
     lern_table_free(table);
 }
@@ -40,6 +37,29 @@ static void append(const arguments *given, const char *source, const char *targe
     lern_table *table = source_open(target, given, false);
     source_append(table, source, given);
     save(table, given, source, target);
+}
+
+static void merge_in(lern_table *table, const char *path, const arguments *given)
+{
+    lern_table *other = source_open_learnt(path);
+    const lern_run run = progress_begin("merging", option_threads(given));
+    const lern_status status = lern_table_merge(table, other, &run);
+    progress_end();
+    if (status != LERN_OK)
+        fail("%s: %s", input_name(path), lern_error());
+    lern_table_info info;
+    lern_table_describe(other, &info);
+    if (info.id_column == LERN_NO_COLUMN && info.rows > 0)
+        note("%s has no id column, so its rows get new numbers, after those before it", input_name(path));
+    lern_table_free(other);
+}
+
+static void merge(const arguments *given, const char *target)
+{
+    lern_table *table = source_open_learnt(given->operands[0]);
+    for (size_t i = 1; i < given->operand_count; i++)
+        merge_in(table, given->operands[i], given);
+    save(table, given, given->operands[0], target);
 }
 
 static lern_text name_or_blank(const lern_table *table, int column)
@@ -106,4 +126,5 @@ const memory_kind table_kind = {
     .append = append,
     .recall = table_recall,
     .info = describe,
+    .merge = merge,
 };

@@ -78,6 +78,14 @@ void source_append(lern_table *table, const char *path, const arguments *given)
     lern_rows_free(rows);
 }
 
+void source_save(const lern_table *table, const char *path, const arguments *given)
+{
+    const lern_run saving = progress_begin("saving", option_threads(given));
+    const lern_status status = lern_table_save(table, path, &saving);
+    progress_end();
+    check(status);
+}
+
 static bool is_learnt_with(const lern_table *table, const option *which, const char *value)
 {
     lern_table_info info;

@@ -19,4 +19,6 @@ void source_append(lern_table *table, const char *path, const arguments *given);
 /* Whichever of the two suits the file. */
 lern_table *source_open(const char *path, const arguments *given, bool needs_columns);
 
+void source_save(const lern_table *table, const char *path, const arguments *given);
+
 #endif
