@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c)
 
 add_library(lern_objects OBJECT ${sources})
 target_include_directories(lern_objects PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
-target_link_libraries(lern_objects PUBLIC PkgConfig::UTF8PROC PkgConfig::XXHASH Threads::Threads m)
+target_link_libraries(lern_objects PUBLIC PkgConfig::UTF8PROC PkgConfig::XXHASH Threads::Threads m ${CMAKE_DL_LIBS})
 
 add_library(lern_static STATIC)
 add_library(lern_shared SHARED)

@@ -117,6 +117,8 @@ typedef struct lern_cue_hit {
     double score; /* 0 when padding */
 } lern_cue_hit;
 
+#define LERN_DEFAULT_FLOOR 0.001
+
 typedef struct lern_cue_options {
     uint32_t version;
     size_t k; /* hits for each query */
@@ -129,7 +131,7 @@ typedef struct lern_cue_options {
 
 #define LERN_CUE_OPTIONS_INIT                                                                                \
     {                                                                                                        \
-        .version = LERN_OPTIONS_VERSION, .k = 10, .floor = 0.001                                             \
+        .version = LERN_OPTIONS_VERSION, .k = 10, .floor = LERN_DEFAULT_FLOOR                                \
     }
 
 /* Fills k hits for each of `count` queries, best first; ties go to the earlier word. A hit is a target that

@@ -4,6 +4,7 @@
 
 #include <lern/base.h>
 #include <lern/cues.h>
+#include <lern/distributed.h>
 #include <lern/masks.h>
 #include <lern/match.h>
 #include <lern/memory.h>

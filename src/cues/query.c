@@ -24,6 +24,13 @@ const char *lern_cue_method_name(lern_cue_method method)
     return (unsigned)method <= LERN_CUES_SUM ? method_names[method] : "unknown";
 }
 
+lern_status lern_check_floor(double floor)
+{
+    if (!(floor > 0 && floor < 1))
+        return lern_fail(LERN_INVALID, "the floor must be above 0 and below 1, not %g", floor);
+    return LERN_OK;
+}
+
 lern_status lern_check_cue_options(const lern_cue_options **options)
 {
     static const lern_cue_options defaults = LERN_CUE_OPTIONS_INIT;
@@ -33,8 +40,7 @@ lern_status lern_check_cue_options(const lern_cue_options **options)
         return lern_fail(LERN_INVALID, "there is no method %d", (int)given->method);
     if (given->k == 0)
         return lern_fail(LERN_INVALID, "k must be at least 1");
-    if (!(given->floor > 0 && given->floor < 1))
-        return lern_fail(LERN_INVALID, "the floor must be above 0 and below 1, not %g", given->floor);
+    LERN_TRY(lern_check_floor(given->floor));
     if (!(given->spread >= 0 && given->spread <= 1))
         return lern_fail(LERN_INVALID, "the spread must be from 0 to 1, not %g", given->spread);
     return LERN_OK;

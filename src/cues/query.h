@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "cues/combine.h"
 
+lern_status lern_check_floor(double floor);
+
 /* Replaces NULL with the defaults. */
 lern_status lern_check_cue_options(const lern_cue_options **options);
 
