@@ -123,7 +123,7 @@ static void warn_if_table(reader *self)
 void list_start(reader *self, const read_options *options)
 {
     reader_add_column(self, lern_text_of(LIST_COLUMN));
-    if (options->cues_for) {
+    if (options->cues_for || options->cuts_lines) {
         self->next = next_cut_line;
         return;
     }

@@ -34,6 +34,7 @@ typedef struct read_options {
     /* For files of cues. A list's lines are then cut at tabs, so its rows vary in width; and a TSV file is
      * such a list unless it has a header that names the table's columns. */
     const lern_table *cues_for;
+    bool cuts_lines; /* at tabs likewise, for cues that are not a table's */
 } read_options;
 
 /* From READING_OPTIONS and the file's name. */

@@ -6,6 +6,7 @@
 const memory_kind *const memory_kinds[] = {
     &table_kind,
     &patterns_kind,
+    &cues_kind,
     NULL,
 };
 

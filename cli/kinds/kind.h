@@ -33,6 +33,7 @@ typedef struct memory_kind {
 
 extern const memory_kind table_kind;
 extern const memory_kind patterns_kind;
+extern const memory_kind cues_kind;
 
 /* NULL ends them. The first is the default. */
 extern const memory_kind *const memory_kinds[];

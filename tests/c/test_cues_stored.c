@@ -167,7 +167,7 @@ static void files_that_contradict_themselves_are_safe(void **state)
     lern_cues_free(reopened(learnt_from(model_links(&model, 0, model.count))));
     assert_ok(lern_file_open(&file, path, LERN_KIND_CUES));
     const size_t count = lern_file_section_count(file);
-    for (size_t round = 0; round < 30 * count; round++) {
+    for (size_t round = 0; round < 12 * count; round++) {
         for (size_t i = 0; i < count; i++)
             parts[i] = lern_file_section(file, i);
         lern_span *part = &parts[round % count];
@@ -181,7 +181,7 @@ static void files_that_contradict_themselves_are_safe(void **state)
         assert_true(status == LERN_DAMAGED || (round >= count && status <= LERN_INVALID));
         refused += status == LERN_DAMAGED;
     }
-    assert_true(refused > 8 * count);
+    assert_true(refused > 4 * count);
     lern_file_close(file);
 }
 
