@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from bench.jobs import kernels, learning, organisations, small_lists, spelling, start, threads, words
+from bench.jobs import cues, kernels, learning, organisations, small_lists, spelling, start, threads, words
 from bench.report import Line
 from bench.setting import Setting
 
@@ -15,4 +15,5 @@ JOBS: dict[str, Callable[[Setting], Iterator[Line]]] = {
     "start": start.run,
     "kernels": kernels.run,
     "small-lists": small_lists.run,
+    "cues": cues.run,
 }

@@ -30,9 +30,22 @@ static void learn(const arguments *given, const char *source, const char *target
     save(cues_learn(source, given), given, target);
 }
 
+static void append(const arguments *given, const char *source, const char *target)
+{
+    lern_cues *memory = cues_open_learnt(target);
+    lern_links *links = cues_read_links(source, given, cues_learnt_with(memory, target, given));
+    const lern_run run = progress_begin("learning", option_threads(given));
+    const lern_status status = lern_cues_append(memory, links, &run);
+    progress_end();
+    check(status);
+    lern_links_free(links);
+    save(memory, given, target);
+}
+
 static void describe(writer *out, const char *path)
 {
-    static const char *const facts[] = {"kind", "words", "cues", "targets", "links", "counts", "both_ways", "bytes"};
+    static const char *const facts[] = {"kind",  "words",  "cues",      "targets",
+                                        "links", "counts", "both_ways", "bytes"};
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
         writer_add_column(out, "", lern_text_of(facts[i]), COLUMN_TEXT);
 
@@ -63,13 +76,16 @@ const memory_kind cues_kind = {
         },
     .recall_usage =
         {
-            .description = "Gives the targets that the cues share, however weakly. An --each file holds a query\n"
-                           "a line, with tabs between its cues. In CSV, they are the columns named cue1, cue2...\n",
-            .examples = "  lern recall links.csv --as cues cottage swiss cake --explain\n"
-                        "  lern recall links.csv --as cues cottage swiss --method tensor --vectors random --centre\n",
+            .description =
+                "Gives the targets that the cues share, however weakly. An --each file holds a query\n"
+                "a line, with tabs between its cues. In CSV, they are the columns named cue1, cue2...\n",
+            .examples =
+                "  lern recall links.csv --as cues cottage swiss cake --explain\n"
+                "  lern recall links.csv --as cues cottage swiss --method tensor --vectors random --centre\n",
             .options = cues_recall_options,
         },
     .learn = learn,
+    .append = append,
     .recall = cues_recall,
     .info = describe,
 };

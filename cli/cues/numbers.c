@@ -34,6 +34,7 @@ double cell_number(const reader *file, const row *from, size_t column, const cha
     double number = 0;
     const lern_text cell = from->cells[column];
     if (!parse_number(cell, &number))
-        lines_fail(&file->source, from->line, "the %s '%.*s' is not a number such as 0.5", noun, TEXT_ARGS(cell));
+        lines_fail(&file->source, from->line, "the %s '%.*s' is not a number such as 0.5", noun,
+                   TEXT_ARGS(cell));
     return number;
 }

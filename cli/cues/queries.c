@@ -9,7 +9,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-const option outside_option = {"outside", 0, "FILE", "one more cue, as target,strength rows; repeat as needed"};
+const option outside_option = {"outside", 0, "FILE",
+                               "one more cue, as target,strength rows; repeat as needed"};
 
 enum {
     MOST_SUGGESTIONS = 5 /* each is slow, and a wrong file could ask for millions */
@@ -63,7 +64,8 @@ static size_t choose_columns(cue_queries *self)
     self->cell_is_cue = allocate(names->count, sizeof *self->cell_is_cue);
     for (size_t i = 0; i < names->count; i++) {
         const lern_text name = text_list_at(names, i);
-        self->cell_is_cue[i] = name.size >= 3 && text_same_name((lern_text){name.bytes, 3}, lern_text_of("cue"));
+        self->cell_is_cue[i] =
+            name.size >= 3 && text_same_name((lern_text){name.bytes, 3}, lern_text_of("cue"));
         count += self->cell_is_cue[i];
     }
     if (count > 0)
@@ -75,7 +77,8 @@ static size_t choose_columns(cue_queries *self)
 
 static void open_each_file(cue_queries *self, const char *path, const arguments *given, bool was_learnt)
 {
-    read_options reading = {.format = format_of_path(path), .encoding = option_value(given, &encoding_option)};
+    read_options reading = {.format = format_of_path(path),
+                            .encoding = option_value(given, &encoding_option)};
     if (was_learnt)
         reading = read_options_for(path, given);
     reading.format = option_input_format(given, &each_format_option, reading.format);

@@ -21,8 +21,9 @@ static const option keep_cues = {"keep-cues", 0, NULL, "let the cues themselves 
 static const option explain = {"explain", 0, NULL, "add what each cue gave"};
 
 const option *const cues_recall_options[] = {
-    &each_option, &results,        &blend,         &method,      &log_floor,      &spread,             &keep_cues,
-    &explain,     &outside_option, VECTOR_OPTIONS, LINK_OPTIONS, READING_OPTIONS, &each_format_option, NULL};
+    &each_option,        &results, &blend,          &method,        &log_floor,   &spread,
+    &keep_cues,          &explain, &outside_option, VECTOR_OPTIONS, LINK_OPTIONS, READING_OPTIONS,
+    &each_format_option, NULL};
 
 enum {
     BATCH_HITS = 1 << 16
@@ -41,13 +42,15 @@ typedef struct recalling {
 
 static void check_usage(const arguments *given, const char *path)
 {
-    if (given->operand_count == 1 && !option_value(given, &each_option) && !option_value(given, &outside_option))
+    if (given->operand_count == 1 && !option_value(given, &each_option) &&
+        !option_value(given, &outside_option))
         fail("recall needs a cue, --outside FILE or --each FILE; see 'lern recall --help'");
     if (option_value(given, &blend) && option_value(given, &results))
         fail("--blend gives every target, so it takes no -k");
     int pipes = strcmp(path, "-") == 0;
     for (size_t i = 0; i < given->given_count; i++)
-        pipes += strcmp(given->given[i].value, "-") == 0 && !option_is(given->given[i].which, &separator_option);
+        pipes +=
+            strcmp(given->given[i].value, "-") == 0 && !option_is(given->given[i].which, &separator_option);
     if (pipes > 1)
         fail("only one file can be standard input");
 }
@@ -108,8 +111,8 @@ static lern_text name_of(const recalling *self, int64_t word)
     return name;
 }
 
-static const double *what_each_cue_gave(recalling *self, const lern_cue_query *query, const lern_cue_hit *hits,
-                                        size_t count)
+static const double *what_each_cue_gave(recalling *self, const lern_cue_query *query,
+                                        const lern_cue_hit *hits, size_t count)
 {
     const size_t size = count * (query->count + query->outside_count) * sizeof(double);
     double *gave = (double *)buffer_room(&self->strengths, size);
@@ -118,7 +121,8 @@ static const double *what_each_cue_gave(recalling *self, const lern_cue_query *q
     return gave;
 }
 
-static void write_hits(recalling *self, const lern_cue_query *query, uint64_t number, const lern_cue_hit *hits)
+static void write_hits(recalling *self, const lern_cue_query *query, uint64_t number,
+                       const lern_cue_hit *hits)
 {
     size_t count = 0;
     while (count < self->options.k && hits[count].word >= 0)
@@ -148,9 +152,9 @@ static void answer_batch(recalling *self)
     lern_cue_options *options = &self->options;
     lern_cue_hit *hits = (lern_cue_hit *)buffer_room(&self->hits, asked->count * options->k * sizeof *hits);
     options->run = progress_begin(NULL, options->run.threads);
-    const lern_status status = self->vectors
-                                   ? lern_distributed_recall(self->vectors, batch, asked->count, options, hits)
-                                   : lern_cues_recall(self->memory, batch, asked->count, options, hits);
+    const lern_status status =
+        self->vectors ? lern_distributed_recall(self->vectors, batch, asked->count, options, hits)
+                      : lern_cues_recall(self->memory, batch, asked->count, options, hits);
     progress_end();
     check(status);
     for (size_t i = 0; i < asked->count; i++)

@@ -9,8 +9,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-const option vectors_option = {"vectors", 0, "KIND", "distributed vectors: random, orthonormal, or a CSV file"};
-const option dimensions_option = {"dimensions", 0, "N", "of each vector (default: 100, or one for each word)"};
+const option vectors_option = {"vectors", 0, "KIND",
+                               "distributed vectors: random, orthonormal, or a CSV file"};
+const option dimensions_option = {"dimensions", 0, "N",
+                                  "of each vector (default: 100, or one for each word)"};
 const option centre_option = {"centre", 0, NULL, "centre the vectors, which removes most cross-talk"};
 const option seed_option = {"seed", 0, "N", "draw other vectors"};
 
@@ -19,7 +21,8 @@ static void read_vector(const reader *file, const row *from, float *vector)
     for (size_t i = 1; i < from->count; i++) {
         const double component = cell_number(file, from, i, "component");
         if (fabs(component) > LERN_MAX_COMPONENT)
-            lines_fail(&file->source, from->line, "a component may be at most %g in size", LERN_MAX_COMPONENT);
+            lines_fail(&file->source, from->line, "a component may be at most %g in size",
+                       LERN_MAX_COMPONENT);
         vector[i - 1] = (float)component;
     }
 }

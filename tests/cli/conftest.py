@@ -5,6 +5,13 @@ SAMPLES = {
     "words.txt": "receive\nrecipe\nrelieve\nweird\nwield\nghost\n",
     "typos.txt": "recieve\nwierd\n",
     "counts.tsv": "word\tcount\ncart\t2\ncard\t9000\n",
+    "links.csv": (
+        "cue,target,strength\n"
+        "cottage,house,0.8\ncottage,cheese,0.1\n"
+        "swiss,alps,0.7\nswiss,cheese,0.2\n"
+        "cake,birthday,0.9\ncake,cheese,0.05\n"
+        "cheese,mouse,0.5\n"
+    ),
     "people.csv": (
         "number,name,job,city\n"
         "007,John Smith,pilot,Berlin\n"

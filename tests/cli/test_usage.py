@@ -23,7 +23,7 @@ def test_examples_in_the_help_work(command):
         assert (result.status, result.err) == (0, ""), example
 
 
-@pytest.mark.parametrize("page", ["command.md", "input.md", "patterns.md"])
+@pytest.mark.parametrize("page", ["command.md", "input.md", "patterns.md", "cues.md"])
 def test_examples_in_the_docs_print_what_they_show(page):
     """Scores and sizes move with tuning, so only their form is compared."""
 
