@@ -3,6 +3,7 @@
 import csv
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ GENERATED_WORDS = 100_000
 GENERATED_LINKS = 10_000_000
 QUERIES = 20_000
 
-Words = NDArray[np.uint32]
+Words: TypeAlias = NDArray[np.uint32]
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ The system's Python runs this, as its NumPy uses the system's OpenBLAS, as we do
 
 import sys
 import time
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 QUERIES_AT_ONCE = 256
 
-Floats = NDArray[np.float32]
+Floats: TypeAlias = NDArray[np.float32]
 
 
 def outputs_for(cues: Floats, matrix: Floats, vectors: Floats, method: str) -> Floats:

@@ -42,6 +42,21 @@ static void append(const arguments *given, const char *source, const char *targe
     save(memory, given, target);
 }
 
+static void merge(const arguments *given, const char *target)
+{
+    lern_cues *memory = cues_open_learnt(given->operands[0]);
+    for (size_t i = 1; i < given->operand_count; i++) {
+        lern_cues *other = cues_open_learnt(given->operands[i]);
+        const lern_run run = progress_begin("merging", option_threads(given));
+        const lern_status status = lern_cues_merge(memory, other, &run);
+        progress_end();
+        if (status != LERN_OK)
+            fail("%s: %s", input_name(given->operands[i]), lern_error());
+        lern_cues_free(other);
+    }
+    save(memory, given, target);
+}
+
 static void describe(writer *out, const char *path)
 {
     static const char *const facts[] = {"kind",  "words",  "cues",      "targets",
@@ -88,4 +103,5 @@ const memory_kind cues_kind = {
     .append = append,
     .recall = cues_recall,
     .info = describe,
+    .merge = merge,
 };

@@ -105,8 +105,17 @@ def test_learning_in_parts_gives_the_same_file(options):
     write("more.csv", "cue,target,strength\n" + more)
     learn("links.csv", "first.lern", *options)
     learn("more.csv", "second.lern", *options)
-    # MERGE
+    assert lern("merge", "first.lern", "second.lern", "-o", "merged.lern").status == 0
+    assert Path("merged.lern").read_bytes() == whole
     assert learn("more.csv", "first.lern", "--append") == whole
+
+
+def test_info_describes_it_and_unlike_memories_do_not_merge():
+    learn("links.csv", "one.lern")
+    learn("links.csv", "both.lern", "--both-ways")
+    [info] = lern("info", "one.lern").rows
+    assert list(info.values())[:-1] == ["cues", "8", "4", "5", "7", "no", "no"]
+    lern("merge", "one.lern", "both.lern", "-o", "x.lern").refused("both.lern", "cannot be mixed")
 
 
 def test_writers_that_append_at_once_lose_nothing():
