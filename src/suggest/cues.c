@@ -8,6 +8,8 @@ enum {
     SUGGESTIONS = 3
 };
 
+#define NEARLY_AS_GOOD 0.75
+
 static lern_status add_cues(const lern_network *network, lern_rows *rows)
 {
     for (uint32_t word = 0; word < lern_network_words(network); word++) {
@@ -43,7 +45,7 @@ static lern_status refuse_with_nearest(const lern_table *table, lern_text unknow
     lern_hit hits[SUGGESTIONS];
     LERN_TRY(lern_table_recall(table, &(lern_query){.cues = &cue, .count = 1}, 1, &options, hits));
     lern_set_error("\"%.*s\" is not a known cue", LERN_QUOTE(unknown));
-    for (size_t i = 0; i < SUGGESTIONS && hits[i].row >= 0; i++) {
+    for (size_t i = 0; i < SUGGESTIONS && hits[i].score > NEARLY_AS_GOOD * hits[0].score; i++) {
         lern_text name = {0};
         LERN_TRY(lern_table_row(table, (size_t)hits[i].row, &name, NULL));
         lern_set_error("%s%s\"%.*s\"", lern_error(), i == 0 ? "; nearest: " : ", ", LERN_QUOTE(name));
