@@ -105,6 +105,14 @@ static double rarity(const lern_contents *contents, uint64_t count)
     return lern_rough_log2(rows / (double)lern_min(lern_max(count, 1), (size_t)rows));
 }
 
+static bool has_digit(lern_letters word)
+{
+    bool found = false;
+    for (size_t i = 0; i < word.count; i++)
+        found |= word.items[i].code >= '0' && word.items[i].code <= '9';
+    return found;
+}
+
 /* `counts` are those of the cue's pairs or triples in order, or NULL if there are no phrases. */
 static lern_status add_words(lern_coded_query *coded, lern_coded_cue *cue, const lern_table *table,
                              const uint64_t *counts)
@@ -120,6 +128,8 @@ static lern_status add_words(lern_coded_query *coded, lern_coded_cue *cue, const
         double bits = LERN_FEATURE_BITS;
         for (size_t i = 0; counts && i < features; i++)
             bits += rarity(&table->contents, *counts++) / (double)features;
+        if (has_digit(word))
+            bits *= LERN_DIGIT_BONUS;
         while (word.count) {
             const lern_letters piece = {word.items, lern_min(word.count, LERN_ALIGN_LONGEST_WORD)};
             coded->words.items[coded->words.count++] =
@@ -145,7 +155,7 @@ static uint8_t weigh(const lern_contents *contents, uint64_t count)
 static void keep_heaviest(lern_coded_query *coded, lern_coded_cue *cue)
 {
     lern_key *keys = coded->keys.items + cue->first_key;
-    uint8_t *weights = coded->weights.items + cue->first_key;
+    uint16_t *weights = coded->weights.items + cue->first_key;
     const size_t count = coded->keys.count - cue->first_key;
     size_t wanted[HEAVIEST + 1] = {0};
     for (size_t i = 0; i < count; i++)
@@ -198,6 +208,7 @@ lern_status lern_query_code(lern_coded_query *coded, const lern_table *table, co
     coded->cues.count = coded->folded.letters.count = coded->words.count = 0;
     coded->word_keys.count = coded->keys.count = coded->spellings.bytes.count = coded->spellings.ends.count =
         0;
+    coded->pooling = (lern_pooling){0};
     LERN_TRY(fold_cues(coded, table, query));
     for (size_t i = 0; i < coded->cues.count; i++) {
         lern_coded_cue *cue = &coded->cues.items[i];

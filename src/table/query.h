@@ -26,6 +26,15 @@ typedef struct lern_coded_cue {
     uint32_t weight;        /* of those keys, and of the ones that no row has */
 } lern_coded_cue;
 
+/* For matching, where any cell may be wrong: a row's sum is over all the query's keys at once. */
+typedef struct lern_pooling {
+    bool is_on;
+    uint32_t least_sum;
+    /* If not NULL, it decides which of the rows that reach that sum may be shortlisted. */
+    lern_status (*admit)(const void *context, struct lern_workspace *space, size_t row, bool *admitted);
+    const void *context;
+} lern_pooling;
+
 /* Start from {0}. Coding another query reuses the memory. */
 typedef struct lern_coded_query {
     LERN_ARRAY(lern_coded_cue) cues; /* those that are not blank */
@@ -35,9 +44,10 @@ typedef struct lern_coded_query {
     LERN_ARRAY(double) word_shares; /* of their cue; they add up to 1 */
     lern_keys word_keys;            /* of all the cues, for rows that are one word */
     lern_keys keys;
-    LERN_ARRAY(uint8_t) weights; /* of `keys` */
-    LERN_ARRAY(uint64_t) counts; /* scratch */
-    size_t home;                 /* the block of words that it visits first */
+    LERN_ARRAY(uint16_t) weights; /* of `keys` */
+    LERN_ARRAY(uint64_t) counts;  /* scratch */
+    size_t home;                  /* the block of words that it visits first */
+    lern_pooling pooling;
     lern_shortlist shortlists[LERN_SHAPES];
 } lern_coded_query;
 

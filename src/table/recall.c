@@ -169,15 +169,6 @@ static void order_by_length(const lern_query *queries, size_t count, size_t *ord
         order[starts[length_class(&queries[i])]++] = i;
 }
 
-/* Large tiles share most, but each thread needs several, and one must end soon after a call is cancelled. */
-static size_t tile_size(const lern_table *table, size_t count, const lern_run *run)
-{
-    const size_t worth_a_thread = 16, most_cells = (size_t)1 << 29;
-    const size_t threads = lern_pool_size(run, count / worth_a_thread);
-    const size_t share = threads > 1 ? lern_max(count / (8 * threads), worth_a_thread) : LERN_TILE;
-    return lern_min(lern_min(share, LERN_TILE), most_cells / (table->contents.rows + 1) + 1);
-}
-
 lern_status lern_table_recall(const lern_table *table, const lern_query *queries, size_t count,
                               const lern_recall_options *options, lern_hit *hits)
 {
@@ -185,7 +176,7 @@ lern_status lern_table_recall(const lern_table *table, const lern_query *queries
     LERN_TRY(check_options(work.options));
     size_t *order = NULL;
     lern_table_begin_reading(table);
-    work.tile = tile_size(table, count, &work.options->run);
+    work.tile = lern_tile_size(table, count, &work.options->run);
     lern_table_end_reading(table);
     if (count > work.tile) {
         if (!(work.order = order = lern_alloc(count, sizeof *order)))

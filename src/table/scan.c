@@ -1,6 +1,7 @@
 #include "table/scan.h"
 
 #include "base/logarithm.h"
+#include "base/pool.h"
 #include "base/text.h"
 #include "kernel/kernel.h"
 #include "matrix/stripes.h"
@@ -50,6 +51,7 @@ typedef struct visit {
     const lern_block *block;
     lern_workspace *space;
     lern_shortlist *list;
+    const lern_pooling *pooling;
     lern_stripes *stripes; /* that the sums are of, or NULL for all */
     unsigned sized_in;     /* the space of the sizes */
     uint32_t gain, prior_bonus;
@@ -82,7 +84,8 @@ static uint32_t needed_sum(const visit *at)
     const uint32_t needed = lacking <= 0 ? 1 : (uint32_t)((lacking - 1) / at->gain + 1);
     const bool may_be_exact =
         at->whole_sum && header->least_size <= at->whole_sum && at->whole_sum <= header->most_size;
-    return may_be_exact && at->whole_sum < needed ? at->whole_sum : needed;
+    return (uint32_t)lern_max(may_be_exact && at->whole_sum < needed ? at->whole_sum : needed,
+                              at->pooling->least_sum);
 }
 
 static lern_status is_spelt_exactly(const visit *at, size_t row, bool *exact)
@@ -115,7 +118,11 @@ static lern_status offer(const visit *at, lern_column_sum found)
         LERN_TRY(lern_segment_likelihood(segment, row, at->table->contents.top_prior, &likelihood));
         rank += (uint32_t)(likelihood * at->prior_bonus);
     }
-    lern_shortlist_offer(at->list, rank, segment->first_row + row);
+    bool admitted = true;
+    if (at->pooling->admit)
+        LERN_TRY(at->pooling->admit(at->pooling->context, at->space, segment->first_row + row, &admitted));
+    if (admitted)
+        lern_shortlist_offer(at->list, rank, segment->first_row + row);
     return LERN_OK;
 }
 
@@ -178,6 +185,7 @@ static lern_status visit_words(const lern_table *table, lern_workspace *space, c
                       .block = block,
                       .space = space,
                       .list = &query->shortlists[LERN_WORDS],
+                      .pooling = &query->pooling,
                       .gain = LERN_WORD_GAIN,
                       .prior_bonus = table->schema.prior_column < 0 ? 0 : LERN_WORD_PRIOR_BONUS,
                       .whole_sum = (uint32_t)pairs,
@@ -195,12 +203,12 @@ static lern_status visit_words(const lern_table *table, lern_workspace *space, c
     return harvest_stripes(&at, needed_sum(&at), below);
 }
 
-static lern_status sum_cue(lern_sums *sums, lern_workspace *space, const lern_block *block,
-                           const lern_coded_query *query, const lern_coded_cue *cue)
+static lern_status sum_keys(lern_sums *sums, lern_workspace *space, const lern_block *block,
+                            const lern_coded_query *query, size_t first, size_t count)
 {
-    LERN_TRY(lern_select_rows(space, block, query->keys.items + cue->first_key, cue->keys));
-    for (size_t i = 0; i < cue->keys; i++)
-        space->rows.items[i].weight = query->weights.items[cue->first_key + i];
+    LERN_TRY(lern_select_rows(space, block, query->keys.items + first, count));
+    for (size_t i = 0; i < count; i++)
+        space->rows.items[i].weight = query->weights.items[first + i];
     lern_sum_selected(sums, space, block);
     return LERN_OK;
 }
@@ -215,7 +223,7 @@ static lern_status add_levels(const visit *at, const lern_coded_query *query, co
 {
     const lern_kernel *kernel = lern_kernel_chosen();
     lern_workspace *space = at->space;
-    LERN_TRY(sum_cue(&space->cue_sums, space, at->block, query, cue));
+    LERN_TRY(sum_keys(&space->cue_sums, space, at->block, query, cue->first_key, cue->keys));
     lern_addend reached[LERN_LEVELS];
     size_t count = 0;
     for (; count < LERN_LEVELS; count++) {
@@ -248,11 +256,12 @@ static lern_status visit_phrases(const lern_table *table, lern_workspace *space,
                 .block = block,
                 .space = space,
                 .list = &query->shortlists[LERN_PHRASES],
+                .pooling = &query->pooling,
                 .gain = LERN_PHRASE_GAIN,
                 .prior_bonus = table->schema.prior_column < 0 ? 0 : LERN_PHRASE_PRIOR_BONUS};
-    if (query->cues.count == 1) {
-        at.sized_in = lern_space_of(&table->schema, cues[0].column);
-        LERN_TRY(sum_cue(&space->sums, space, block, query, &cues[0]));
+    if (query->cues.count == 1 || query->pooling.is_on) {
+        at.sized_in = query->pooling.is_on ? 0 : lern_space_of(&table->schema, cues[0].column);
+        LERN_TRY(sum_keys(&space->sums, space, block, query, 0, query->keys.count));
         return harvest(&at);
     }
     at.gain *= 4; /* a level is a coarser step than a feature */
@@ -304,4 +313,13 @@ lern_status lern_scan(const lern_table *table, lern_workspace *space, size_t cou
             LERN_TRY(visit_phrases(table, space, table->contents.blocks[LERN_PHRASES].items[block],
                                    &space->queries.items[i]));
     return table->contents.blocks[LERN_WORDS].count ? scan_words(table, space, count) : LERN_OK;
+}
+
+/* Large tiles share most, but each thread needs several, and one must end soon after a call is cancelled. */
+size_t lern_tile_size(const lern_table *table, size_t count, const lern_run *run)
+{
+    const size_t worth_a_thread = 16, most_cells = (size_t)1 << 29;
+    const size_t threads = lern_pool_size(run, count / worth_a_thread);
+    const size_t share = threads > 1 ? lern_max(count / (8 * threads), worth_a_thread) : LERN_TILE;
+    return lern_min(lern_min(share, LERN_TILE), most_cells / (table->contents.rows + 1) + 1);
 }

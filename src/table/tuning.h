@@ -51,5 +51,7 @@
 #define LERN_STRICTNESS 1.2
 /* A word weighs the rarity of its features in bits, plus this for each. */
 #define LERN_FEATURE_BITS 2.0
+/* And this much more if it has a digit, as model, version and house numbers tell near twins apart. */
+#define LERN_DIGIT_BONUS 2.0
 
 #endif

@@ -47,6 +47,7 @@ void lern_workspace_free(lern_workspace *workspace)
     lern_free(workspace->keys.items);
     lern_free(workspace->pieces.items);
     lern_free(workspace->costs.items);
+    lern_free(workspace->word_fits.items);
     lern_free(workspace->align_scratch.items);
     lern_free(workspace);
 }

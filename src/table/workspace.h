@@ -23,6 +23,7 @@ typedef struct lern_workspace {
     lern_keys keys;
     LERN_ARRAY(lern_letters) pieces;
     LERN_ARRAY(int16_t) costs;
+    LERN_ARRAY(float) word_fits;
     LERN_ARRAY(char) align_scratch;
 } lern_workspace;
 
