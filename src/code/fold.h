@@ -35,6 +35,15 @@ static inline lern_letters lern_take_word(lern_letters *rest)
     return word;
 }
 
+/* Wherever their words break. */
+static inline bool lern_same_letters(lern_letters a, lern_letters b)
+{
+    size_t same = 0;
+    while (a.count == b.count && same < a.count && a.items[same].code == b.items[same].code)
+        same++;
+    return same == a.count && same == b.count;
+}
+
 const char *lern_unicode_version(void);
 
 #endif

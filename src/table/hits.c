@@ -34,3 +34,10 @@ void lern_hits_sort(lern_hit *hits, size_t count)
     }
     memcpy(hits, sorted, count * sizeof *hits);
 }
+
+void lern_hits_choose(lern_hit *candidates, size_t count, lern_hit *hits, size_t k)
+{
+    lern_hits_sort(candidates, count);
+    for (size_t i = 0; i < k; i++)
+        hits[i] = i < count && candidates[i].score > 0 ? candidates[i] : (lern_hit){-1, 0};
+}

@@ -6,4 +6,7 @@
 /* Best first; ties go to the earlier row. */
 void lern_hits_sort(lern_hit *hits, size_t count);
 
+/* Sorts the candidates, and fills k hits with the best that score above 0, and then with padding. */
+void lern_hits_choose(lern_hit *candidates, size_t count, lern_hit *hits, size_t k);
+
 #endif

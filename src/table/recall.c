@@ -83,9 +83,7 @@ static lern_status choose_hits(const lern_table *table, lern_workspace *space, c
         table->schema.prior_column >= 0 && options->similarity.measure == LERN_MEASURE_ALIGN;
     for (size_t i = 0; has_prior && i < count; i++)
         LERN_TRY(apply_prior(&table->contents, &candidates[i]));
-    lern_hits_sort(candidates, count);
-    for (size_t i = 0; i < options->k; i++)
-        hits[i] = i < count && candidates[i].score > 0 ? candidates[i] : (lern_hit){-1, 0};
+    lern_hits_choose(candidates, count, hits, options->k);
     return LERN_OK;
 }
 

@@ -1,0 +1,157 @@
+#include "match/line.h"
+
+#include "base/alloc.h"
+#include "match/matcher.h"
+#include "match/tuning.h"
+
+#include <math.h>
+
+enum {
+    ROUNDS = 60,
+    STEPS = 200 /* lines tried, from 0 to 1 */
+};
+
+/* A few imagined scores of each kind, which decide for a handful of queries and vanish among many. */
+#define PRIOR_COUNT 3.0
+#define PRIOR_PARTNER 0.8
+#define PRIOR_STRANGER 0.25
+#define PRIOR_SPREAD 0.15
+/* Exact copies all score 1, which must not make a single slip look impossible. */
+#define LEAST_SPREAD 0.04
+#define LEAST_PARTNER_SPREAD 0.06
+#define LOWEST_LINE 0.2
+#define HIGHEST_LINE 0.95
+
+lern_lead lern_lead_of(const lern_hit *ranked, size_t count)
+{
+    lern_lead lead = {.best = count ? ranked[0].score : 0, .rival_rank = count};
+    double widest = -1;
+    for (size_t rank = 1; rank <= count && rank < LERN_MATCH_RESULTS; rank++) {
+        /* In a tiny table the strangers run out, which is no gap unless there are none at all. */
+        if (rank == count && rank > 1)
+            break;
+        const double next = rank < count ? ranked[rank].score : 0;
+        /* Scores crowd together further down, so a gap there means more. */
+        const double gap = (ranked[rank - 1].score - next) * (1 + LERN_GAP_GROWTH * (double)(rank - 1));
+        if (gap > widest)
+            widest = gap, lead.rival_rank = rank, lead.rival = next;
+    }
+    return lead;
+}
+
+typedef struct bell {
+    double count, sum, squares; /* of its scores */
+    double mean, spread;
+} bell;
+
+static void add_score(bell *curve, double score, double weight)
+{
+    curve->count += weight;
+    curve->sum += weight * score;
+    curve->squares += weight * score * score;
+}
+
+static bell imagined(double mean)
+{
+    bell curve = {0};
+    add_score(&curve, mean - PRIOR_SPREAD, PRIOR_COUNT / 2);
+    add_score(&curve, mean + PRIOR_SPREAD, PRIOR_COUNT / 2);
+    return curve;
+}
+
+static void settle(bell *curve, double least_spread)
+{
+    curve->mean = curve->sum / curve->count;
+    curve->spread =
+        sqrt(fmax(curve->squares / curve->count - curve->mean * curve->mean, least_spread * least_spread));
+}
+
+typedef struct mixture {
+    bell partners, strangers;
+    double share; /* of queries with a partner */
+} mixture;
+
+static mixture fit_mixture(const lern_lead *leads, size_t count)
+{
+    mixture model = {imagined(PRIOR_PARTNER), imagined(PRIOR_STRANGER), 0};
+    double partnered = 1, queries = 2;
+    for (const lern_lead *lead = leads; lead < leads + count; lead++) {
+        /* Blank rows and rows with nothing in common would drag the strangers' curve out of shape. */
+        if (lead->best == 0)
+            continue;
+        add_score(&model.partners, lead->best, lead->chance);
+        add_score(&model.strangers, lead->best, 1 - lead->chance);
+        add_score(&model.strangers, lead->rival, LERN_TIE * lead->chance);
+        partnered += lead->chance, queries++;
+    }
+    settle(&model.partners, LEAST_PARTNER_SPREAD);
+    settle(&model.strangers, LEAST_SPREAD);
+    model.share = partnered / queries;
+    return model;
+}
+
+/* exp(power) as (1 + power / n)^n, which has the same bits on every machine. */
+static double steady_exp(double power)
+{
+    double result = 1 + fmin(fmax(power, -200), 200) * 0x1p-12;
+    for (int squaring = 0; squaring < 12; squaring++)
+        result *= result;
+    return result;
+}
+
+/* Each curve is flat beyond its peak on the far side, so the chance never falls as the score rises. */
+static double chance_at(const mixture *model, double score)
+{
+    const double below = fmax(model->partners.mean - score, 0) / model->partners.spread;
+    const double above = fmax(score - model->strangers.mean, 0) / model->strangers.spread;
+    const double odds = model->share / (1 - model->share) * model->strangers.spread / model->partners.spread *
+                        steady_exp((above * above - below * below) / 2);
+    return odds / (1 + odds);
+}
+
+/* The queries whose best stands out most are the first to be taken for partners. */
+static void guess(lern_lead *leads, size_t count)
+{
+    size_t with_gap[STEPS + 1] = {0}, least = STEPS;
+    for (size_t i = 0; i < count; i++)
+        with_gap[(size_t)((leads[i].best - leads[i].rival) * STEPS)]++;
+    for (size_t taken = with_gap[least]; least > 0 && 10 * taken < 3 * count;)
+        taken += with_gap[--least];
+    for (size_t i = 0; i < count; i++)
+        leads[i].chance = (size_t)((leads[i].best - leads[i].rival) * STEPS) >= least;
+}
+
+static double best_f1(const lern_lead *leads, size_t count)
+{
+    double accepted[STEPS + 1] = {0}, right[STEPS + 1] = {0}, partners = 0, best = 0;
+    for (size_t i = 0; i < count; i++) {
+        accepted[(size_t)(leads[i].best * STEPS)]++;
+        right[(size_t)(leads[i].best * STEPS)] += leads[i].chance;
+        partners += leads[i].chance;
+    }
+    for (size_t step = STEPS; step > 0; step--) {
+        if (accepted[step] > 0)
+            best = fmax(best, 2 * right[step] / (accepted[step] + partners));
+        accepted[step - 1] += accepted[step];
+        right[step - 1] += right[step];
+    }
+    return best;
+}
+
+double lern_draw_line(lern_lead *leads, size_t count)
+{
+    guess(leads, count);
+    mixture model = {0};
+    for (size_t round = 0; round < ROUNDS; round++) {
+        model = fit_mixture(leads, count);
+        for (size_t i = 0; i < count; i++)
+            leads[i].chance = leads[i].best > 0 ? chance_at(&model, leads[i].best) : 0;
+    }
+    /* Accepting a query raises F1 if its chance is over half of F1. With few partners that is a low bar, and
+     * nobody wants partners that are mostly wrong. */
+    const double least_chance = fmax(best_f1(leads, count) / 2, 0.4);
+    size_t step = (size_t)(LOWEST_LINE * STEPS);
+    while (step < (size_t)(HIGHEST_LINE * STEPS) && chance_at(&model, (double)step / STEPS) < least_chance)
+        step++;
+    return (double)step / STEPS;
+}

@@ -1,0 +1,48 @@
+/* What a matcher has learnt. docs/matching.md explains the method. */
+#ifndef LERN_MATCH_MATCHER_H
+#define LERN_MATCH_MATCHER_H
+
+#include "match/profile.h"
+
+#include <lern/match.h>
+
+enum {
+    LERN_MOST_PAIRINGS = LERN_MAX_CUES,
+    LERN_MOST_EXACT = 8,
+    LERN_MATCH_RESULTS = 10 /* the fewest that are worked out */
+};
+
+/* How one pairing is used. */
+typedef struct lern_rule {
+    bool weight_is_given;
+    double search_share; /* of the shortlist's sums */
+    double neutral;      /* what it scores when one side is blank */
+    double usual_gap;    /* if not 0, numbers score by their gap: half at this one */
+} lern_rule;
+
+struct lern_matcher {
+    const lern_table *table;
+    uint64_t changes; /* of the table, when this was made */
+    bool within;      /* the queries are the table's own rows */
+    size_t query_columns;
+    lern_profile *profiles, *query_profiles;
+    bool *is_compared; /* for each of the table's columns */
+
+    lern_pairing pairings[LERN_MOST_PAIRINGS];
+    lern_rule rules[LERN_MOST_PAIRINGS];
+    size_t count;
+    double line;
+};
+
+/* Takes the table's lock for reading, unless the table has changed or the matcher is not of the kind wanted.
+ */
+lern_status lern_matcher_begin(const lern_matcher *matcher, bool needs_within);
+
+/* Chooses the pairings and their first weights. The profiles are filled. */
+lern_status lern_matcher_pair(lern_matcher *matcher, lern_source queries, const lern_match_options *options,
+                              const lern_run *run);
+
+/* Learns the weights, the rules and the line. */
+lern_status lern_matcher_calibrate(lern_matcher *matcher, lern_source queries, const lern_run *run);
+
+#endif

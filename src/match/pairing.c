@@ -1,0 +1,310 @@
+/* Which of the queries' columns are compared with which of the table's. Names decide first. A trial on the
+ * columns that are beyond doubt then settles those with no namesake, and those that look like ids. */
+#include "base/text.h"
+#include "match/trial.h"
+#include "match/tuning.h"
+
+#include <math.h>
+
+enum {
+    TRIAL_QUERIES = 256,
+    TRIAL_PAIRS = 64 /* of its surest partners */
+};
+
+typedef struct pairer {
+    lern_matcher *matcher;
+    lern_source queries;
+    bool by_hand;
+    LERN_ARRAY(lern_pairing) all; /* in use or in doubt */
+    lern_folded folded;
+    size_t query_rows[TRIAL_PAIRS], rows[TRIAL_PAIRS], pairs;
+} pairer;
+
+static lern_status add(pairer *self, lern_pairing pairing)
+{
+    LERN_TRY(LERN_RESERVE(self->all, self->all.count + 1));
+    self->all.items[self->all.count++] = pairing;
+    return LERN_OK;
+}
+
+static bool is_paired(const pairer *self, int column)
+{
+    bool paired = false;
+    for (size_t i = 0; i < self->all.count; i++)
+        paired |= self->all.items[i].column == column;
+    return paired;
+}
+
+static bool is_usable(const lern_matcher *matcher, size_t column)
+{
+    return lern_is_searched(&matcher->table->schema, column) && !matcher->profiles[column].counts_rows;
+}
+
+static lern_status check_pairing(const lern_matcher *matcher, const lern_pairing *pairing)
+{
+    const lern_table *table = matcher->table;
+    if (pairing->column < (pairing->exact ? 0 : LERN_NO_COLUMN) ||
+        pairing->column >= (int)table->schema.columns || pairing->query_column < 0 ||
+        pairing->query_column >= (int)matcher->query_columns)
+        return lern_fail(
+            LERN_INVALID, "cannot pair column %d of the table's %u with column %d of the queries' %zu",
+            pairing->column, table->schema.columns, pairing->query_column, matcher->query_columns);
+    if (pairing->column >= 0 && !lern_is_searched(&table->schema, (size_t)pairing->column))
+        return lern_fail(LERN_INVALID,
+                         "column \"%.*s\" is the table's id or prior, which is never matched on",
+                         LERN_QUOTE(lern_texts_at(&table->names, (size_t)pairing->column)));
+    if (!(pairing->weight == 0 || (pairing->weight >= 1e-6 && pairing->weight <= 1e6)))
+        return lern_fail(LERN_INVALID, "a weight must be from 0.000001 to 1000000, not %g", pairing->weight);
+    return LERN_OK;
+}
+
+static lern_status take_given(pairer *self, const lern_match_options *options)
+{
+    size_t exact = 0;
+    for (size_t i = 0; i < options->pairing_count; i++) {
+        LERN_TRY(check_pairing(self->matcher, &options->pairings[i]));
+        LERN_TRY(add(self, options->pairings[i]));
+        exact += options->pairings[i].exact;
+    }
+    if (options->pairing_count > LERN_MOST_PAIRINGS || exact > LERN_MOST_EXACT)
+        return lern_fail(LERN_TOO_LARGE, "at most %d columns can be matched on, and %d of them exactly",
+                         LERN_MOST_PAIRINGS, LERN_MOST_EXACT);
+    self->by_hand = exact < options->pairing_count;
+    return LERN_OK;
+}
+
+/* Whether two texts have the same letters, and some. */
+static lern_status fold_alike(pairer *self, lern_text a, lern_text b, bool *alike)
+{
+    self->folded.letters.count = 0;
+    LERN_TRY(lern_fold(&self->folded, a));
+    const size_t split = self->folded.letters.count;
+    LERN_TRY(lern_fold(&self->folded, b));
+    *alike = split > 0 && lern_same_letters((lern_letters){self->folded.letters.items, split},
+                                            lern_folded_from(&self->folded, split));
+    return LERN_OK;
+}
+
+/* "First Name" is the namesake of first_name. */
+static lern_status find_namesake(pairer *self, lern_text name, int *column)
+{
+    const lern_texts *names = &self->matcher->table->names;
+    *column = lern_names_search(names, name);
+    for (size_t other = 0; *column < 0 && other < names->ends.count; other++) {
+        bool alike = false;
+        LERN_TRY(fold_alike(self, name, lern_texts_at(names, other), &alike));
+        *column = alike ? (int)other : LERN_NO_COLUMN;
+    }
+    return LERN_OK;
+}
+
+static lern_status pair_by_name(pairer *self, int query_id_column)
+{
+    const lern_matcher *matcher = self->matcher;
+    const size_t given = self->all.count;
+    for (int query_column = 0; query_column < (int)matcher->query_columns; query_column++) {
+        const lern_profile *profile = &matcher->query_profiles[query_column];
+        bool wanted = query_column != query_id_column && !profile->counts_rows && profile->length > 0;
+        for (size_t i = 0; i < given; i++)
+            wanted &= self->all.items[i].query_column != query_column;
+        int column = LERN_NO_COLUMN;
+        if (wanted)
+            LERN_TRY(find_namesake(
+                self, lern_texts_at(lern_source_names(self->queries), (size_t)query_column), &column));
+        if (column >= 0 && matcher->profiles[column].length == 0)
+            column = LERN_NO_COLUMN;
+        if (wanted && (column < 0 || is_usable(matcher, (size_t)column)))
+            LERN_TRY(add(self, (lern_pairing){.column = column, .query_column = query_column}));
+    }
+    return LERN_OK;
+}
+
+static bool looks_like_id(const pairer *self, const lern_pairing *pairing, bool surely)
+{
+    const lern_profile *query = &self->matcher->query_profiles[pairing->query_column];
+    const lern_profile *own = pairing->column < 0 ? query : &self->matcher->profiles[pairing->column];
+    return !self->by_hand && !pairing->exact &&
+           (surely ? query->surely_ids || own->surely_ids : query->like_ids && own->like_ids);
+}
+
+static bool is_in_doubt(const pairer *self, const lern_pairing *pairing)
+{
+    return looks_like_id(self, pairing, false) || looks_like_id(self, pairing, true);
+}
+
+static double variety_of(const lern_matcher *matcher, const lern_pairing *pairing)
+{
+    return pairing->column < 0 ? matcher->query_profiles[pairing->query_column].variety
+                               : matcher->profiles[pairing->column].variety;
+}
+
+/* If there are too many, the least varied make way. */
+static void enlist(lern_matcher *matcher, lern_pairing pairing)
+{
+    size_t weakest = 0;
+    for (size_t i = 0; matcher->count == LERN_MOST_PAIRINGS && i < matcher->count; i++)
+        if (matcher->pairings[weakest].exact ||
+            variety_of(matcher, &matcher->pairings[i]) < variety_of(matcher, &matcher->pairings[weakest]))
+            weakest = matcher->pairings[i].exact ? weakest : i;
+    if (matcher->count < LERN_MOST_PAIRINGS)
+        matcher->pairings[matcher->count++] = pairing;
+    else if (variety_of(matcher, &pairing) > variety_of(matcher, &matcher->pairings[weakest]))
+        matcher->pairings[weakest] = pairing;
+}
+
+/* A column starts with the weight of its variety, where 1 is the most that one can have. */
+static void weigh_first(lern_matcher *matcher)
+{
+    double total = 0;
+    for (size_t i = 0; i < matcher->count; i++) {
+        lern_pairing *pairing = &matcher->pairings[i];
+        const double variety = fmax(variety_of(matcher, pairing), 0.01), prose_bytes = 60;
+        /* A long text differs from row to row whether or not it says anything about the row. */
+        const double length = matcher->query_profiles[pairing->query_column].length;
+        const double weight =
+            variety * (length > prose_bytes ? sqrt(prose_bytes / fmin(length, 4 * prose_bytes)) : 1);
+        matcher->rules[i] = (lern_rule){.weight_is_given = pairing->weight > 0, .neutral = 0.3};
+        total += pairing->weight = pairing->weight > 0 ? pairing->weight : weight;
+    }
+    for (size_t i = 0; i < matcher->count; i++)
+        matcher->rules[i].search_share = matcher->pairings[i].weight /= total;
+}
+
+/* A query's words are also looked for in the table's other columns, unless the caller chose the columns. */
+static void put_in_use(pairer *self, bool with_doubts)
+{
+    lern_matcher *matcher = self->matcher;
+    bool whole_row = !self->by_hand;
+    matcher->count = 0;
+    for (size_t i = 0; i < self->all.count; i++) {
+        if (with_doubts || !is_in_doubt(self, &self->all.items[i]))
+            enlist(matcher, self->all.items[i]);
+        whole_row |= self->all.items[i].column == LERN_NO_COLUMN;
+    }
+    for (size_t column = 0, taken = 0; column < matcher->table->schema.columns; column++)
+        taken += matcher->is_compared[column] = whole_row && is_usable(matcher, column) &&
+                                                !matcher->profiles[column].surely_ids &&
+                                                taken < LERN_MOST_PAIRINGS;
+    for (size_t i = 0; i < matcher->count; i++)
+        if (matcher->pairings[i].column >= 0)
+            matcher->is_compared[matcher->pairings[i].column] = true;
+    weigh_first(matcher);
+}
+
+static lern_status find_sure_pairs(pairer *self, const lern_run *run)
+{
+    lern_trial trial;
+    const lern_status status = lern_trial_run(&trial, self->matcher, self->queries, TRIAL_QUERIES, run);
+    if (status == LERN_OK)
+        lern_trial_rank(&trial);
+    for (size_t query = 0; status == LERN_OK && query < trial.queries && self->pairs < TRIAL_PAIRS; query++) {
+        const lern_lead *lead = &trial.leads[query];
+        if (lead->chance > 0.8 && lead->rival_rank == 1 && lead->best - lead->rival > 0.1) {
+            self->query_rows[self->pairs] = lern_sampled_row(self->queries, query, trial.queries);
+            self->rows[self->pairs++] = trial.rows[lern_trial_place(&trial, query, 0)];
+        }
+    }
+    lern_trial_free(&trial);
+    return status;
+}
+
+static lern_status cells_agree(pairer *self, const lern_pairing *pairing, size_t pair, bool *agree)
+{
+    const lern_matcher *matcher = self->matcher;
+    lern_text cell = {0}, other = {0};
+    LERN_TRY(lern_source_cell(self->queries, self->query_rows[pair], (size_t)pairing->query_column, &cell));
+    LERN_TRY(lern_source_cell((lern_source){.table = matcher->table}, self->rows[pair],
+                              (size_t)pairing->column, &other));
+    cell = lern_profile_clean(&matcher->query_profiles[pairing->query_column], cell);
+    LERN_TRY(fold_alike(self, cell, other, agree));
+    *agree |= cell.size && lern_same_value(matcher, pairing, cell, lern_text_trim(other));
+    return LERN_OK;
+}
+
+/* The share of the sure pairs whose cells are equal. */
+static lern_status measure_agreement(pairer *self, const lern_pairing *pairing, double *share)
+{
+    *share = 0;
+    for (size_t pair = 0; pair < self->pairs; pair++) {
+        bool agree = false;
+        LERN_TRY(cells_agree(self, pairing, pair, &agree));
+        *share += (double)agree / (double)self->pairs;
+    }
+    return LERN_OK;
+}
+
+static lern_status pair_by_contents(pairer *self, lern_pairing *pairing)
+{
+    double best = 0.4;
+    for (lern_pairing other = {.query_column = pairing->query_column};
+         other.column < (int)self->matcher->table->schema.columns; other.column++) {
+        double share = 0;
+        if (is_usable(self->matcher, (size_t)other.column) && !is_paired(self, other.column))
+            LERN_TRY(measure_agreement(self, &other, &share));
+        if (share > best)
+            best = share, pairing->column = other.column;
+    }
+    return LERN_OK;
+}
+
+/* What looks like an id stays if partners share it. With no sure partners to show, only a plain one goes. */
+static lern_status is_related(pairer *self, const lern_pairing *pairing, bool *related)
+{
+    double share = 0;
+    if (pairing->column >= 0)
+        LERN_TRY(measure_agreement(self, pairing, &share));
+    *related = share > 0.2 || (self->pairs == 0 && !looks_like_id(self, pairing, true));
+    return LERN_OK;
+}
+
+static lern_status settle_doubts(pairer *self, const lern_run *run)
+{
+    bool doubts = false;
+    for (size_t i = 0; i < self->all.count; i++)
+        doubts |= self->all.items[i].column == LERN_NO_COLUMN || is_in_doubt(self, &self->all.items[i]);
+    put_in_use(self, false);
+    if (!doubts || self->all.count == 1)
+        return LERN_OK;
+    if (self->matcher->count)
+        LERN_TRY(find_sure_pairs(self, run));
+    size_t kept = 0;
+    for (size_t i = 0; i < self->all.count; i++) {
+        bool related = true;
+        if (self->all.items[i].column == LERN_NO_COLUMN)
+            LERN_TRY(pair_by_contents(self, &self->all.items[i]));
+        if (is_in_doubt(self, &self->all.items[i]))
+            LERN_TRY(is_related(self, &self->all.items[i], &related));
+        if (related)
+            self->all.items[kept++] = self->all.items[i];
+    }
+    self->all.count = kept;
+    return LERN_OK;
+}
+
+static lern_status pair(pairer *self, const lern_match_options *options, const lern_run *run)
+{
+    const lern_matcher *matcher = self->matcher;
+    LERN_TRY(take_given(self, options));
+    if (!self->by_hand) {
+        LERN_TRY(pair_by_name(self, options->query_id_column));
+        /* Two lists are compared whatever they are called. */
+        if (self->all.count == 1 && lern_searched_columns(&matcher->table->schema) == 1)
+            self->all.items[0].column = (int)lern_first_searched(&matcher->table->schema);
+        LERN_TRY(settle_doubts(self, run));
+    }
+    put_in_use(self, true);
+    if (matcher->count == 0 && lern_source_count(self->queries) > 0 && matcher->table->contents.rows > 0)
+        return lern_fail(LERN_INVALID,
+                         "no column is left to match on: each is blank, an id or a row counter");
+    return LERN_OK;
+}
+
+lern_status lern_matcher_pair(lern_matcher *matcher, lern_source queries, const lern_match_options *options,
+                              const lern_run *run)
+{
+    pairer self = {.matcher = matcher, .queries = queries};
+    const lern_status status = pair(&self, options, run);
+    lern_free(self.all.items);
+    lern_folded_free(&self.folded);
+    return status;
+}

@@ -1,0 +1,194 @@
+#include "match/profile.h"
+
+#include "base/logarithm.h"
+#include "base/random.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <xxhash.h>
+
+enum {
+    SAMPLE = 4096,
+    SLOTS = 2 * SAMPLE,
+    HASHED_BYTES = 256
+};
+
+size_t lern_sampled_row(lern_source source, size_t place, size_t size)
+{
+    const size_t rows = lern_source_count(source), first = place * rows / size;
+    return first + lern_scramble(place) % ((place + 1) * rows / size - first);
+}
+
+lern_text lern_profile_clean(const lern_profile *profile, lern_text cell)
+{
+    cell = lern_text_trim(cell);
+    const int marker = profile->blanks ? lern_read_marker(cell) : -1;
+    return marker >= 0 && profile->blanks >> marker & 1 ? (lern_text){cell.bytes, 0} : cell;
+}
+
+typedef struct tally {
+    struct {
+        uint64_t hash;
+        size_t count;
+    } slots[SLOTS];
+    size_t markers[LERN_MARKERS], marker_sizes[LERN_MARKERS];
+    /* The rest count values that are not markers. */
+    size_t values, bytes, shortest, longest, distinct, commonest;
+    size_t numbers, dates, day_first, month_first, codes, in_step;
+    double offset, least, most; /* of the numbers: the first's from its row, and their range */
+} tally;
+
+static void count_value(tally *seen, lern_text cell)
+{
+    const uint64_t hash = XXH3_64bits_withSeed(cell.bytes, lern_min(cell.size, HASHED_BYTES), cell.size);
+    size_t at = hash % SLOTS;
+    while (seen->slots[at].count && seen->slots[at].hash != hash)
+        at = (at + 1) % SLOTS;
+    seen->slots[at].hash = hash;
+    seen->distinct += seen->slots[at].count++ == 0;
+    seen->commonest = lern_max(seen->commonest, seen->slots[at].count);
+    seen->shortest = seen->values++ ? lern_min(seen->shortest, cell.size) : cell.size;
+    seen->longest = lern_max(seen->longest, cell.size);
+    seen->bytes += cell.size;
+}
+
+static bool is_code(lern_text cell)
+{
+    bool digit = false;
+    for (size_t i = 0; i < cell.size; i++) {
+        if (cell.bytes[i] == ' ' || cell.bytes[i] == '@')
+            return false;
+        digit |= cell.bytes[i] >= '0' && cell.bytes[i] <= '9';
+    }
+    return digit;
+}
+
+static void count_kinds(tally *seen, lern_text cell, size_t row)
+{
+    double number = 0;
+    lern_date date;
+    if (lern_read_number(cell, &number)) {
+        if (seen->numbers++ == 0)
+            seen->offset = number - (double)row, seen->least = seen->most = number;
+        seen->in_step += number - (double)row == seen->offset;
+        seen->least = number < seen->least ? number : seen->least;
+        seen->most = number > seen->most ? number : seen->most;
+    }
+    if (lern_read_date(cell, &date)) {
+        const bool leads_with_day = cell.bytes[0] - '0' == date.day / 10 &&
+                                    cell.bytes[1] - '0' == date.day % 10 &&
+                                    (cell.bytes[2] < '0' || cell.bytes[2] > '9');
+        seen->dates++;
+        seen->day_first += date.day > 12 && leads_with_day;
+        seen->month_first += date.day > 12 && !leads_with_day;
+    }
+    seen->codes += is_code(cell) && number == floor(number);
+}
+
+static lern_status count_cells(tally *seen, lern_source source, size_t column)
+{
+    const size_t size = lern_min(lern_source_count(source), SAMPLE);
+    memset(seen, 0, sizeof *seen);
+    for (size_t place = 0; place < size; place++) {
+        const size_t row = lern_sampled_row(source, place, size);
+        lern_text cell = {0};
+        LERN_TRY(lern_source_cell(source, row, column, &cell));
+        cell = lern_text_trim(cell);
+        const int marker = lern_read_marker(cell);
+        if (marker >= 0) {
+            seen->markers[marker]++;
+            seen->marker_sizes[marker] = cell.size;
+        } else if (cell.size) {
+            count_value(seen, cell);
+            count_kinds(seen, cell, row);
+        }
+    }
+    return LERN_OK;
+}
+
+static bool mostly(size_t count, const tally *seen)
+{
+    return count > 0 && 10 * count >= 9 * seen->values;
+}
+
+/* Null is a surname and NA is Namibia. A marker is a blank where it is out of place: among numbers or dates,
+ * or too common for a name and not the length of all the other codes. */
+static uint32_t choose_blanks(const tally *seen, const lern_profile *profile)
+{
+    uint32_t blanks = 0;
+    for (size_t marker = 0; marker < LERN_MARKERS; marker++) {
+        const size_t count = seen->markers[marker];
+        const bool like_the_codes =
+            seen->shortest == seen->longest && seen->longest == seen->marker_sizes[marker];
+        const bool common = count > seen->commonest || (count > 1 && 200 * count > seen->values);
+        if (marker < LERN_SURE_MARKERS || profile->numbers || profile->dates || (common && !like_the_codes))
+            blanks |= 1U << marker;
+    }
+    return blanks;
+}
+
+static double variety(const tally *seen)
+{
+    double bits = 0;
+    for (size_t at = 0; at < SLOTS; at++)
+        if (seen->slots[at].count) {
+            const double share = (double)seen->slots[at].count / (double)seen->values;
+            bits += share * lern_rough_log2(1 / share);
+        }
+    /* Smoothing keeps a tiny sample from ruling a column out. */
+    const double most = lern_rough_log2((double)lern_max(seen->values, 1)), smoothing = 1 / (1 + most);
+    return bits < most ? (bits + smoothing) / (most + smoothing) : 1;
+}
+
+static bool is_named_as_id(lern_text name)
+{
+    name = lern_text_trim(name);
+    if (name.size < 2)
+        return name.size == 0;
+    const char *end = name.bytes + name.size - 2;
+    const bool apart = name.size == 2 || end[0] == 'I' || end[-1] == '_' || end[-1] == ' ';
+    return apart && (end[0] | ' ') == 'i' && (end[1] | ' ') == 'd';
+}
+
+static lern_profile conclude(const tally *seen, size_t rows, lern_text name)
+{
+    lern_profile profile = {.variety = variety(seen),
+                            .length = seen->values ? (double)seen->bytes / (double)seen->values : 0,
+                            .numbers = mostly(seen->numbers, seen),
+                            .dates = mostly(seen->dates, seen)};
+    profile.blanks = choose_blanks(seen, &profile);
+    if (seen->day_first != seen->month_first)
+        profile.day_order = seen->day_first > seen->month_first ? LERN_DAY_FIRST : LERN_MONTH_FIRST;
+    profile.counts_rows = seen->values > 1 && seen->in_step == seen->values &&
+                          (seen->values > 4 || (seen->offset >= 0 && seen->offset <= 1));
+    const bool distinct = seen->values > 0 && seen->distinct == seen->values;
+    const bool dense = profile.numbers && seen->values > 4 && seen->most - seen->least < 2 * (double)rows;
+    profile.surely_ids = distinct && (dense || is_named_as_id(name));
+    profile.like_ids = profile.surely_ids || (distinct && mostly(seen->codes, seen) && !profile.dates);
+    return profile;
+}
+
+static lern_status profile_with(tally *seen, lern_source source, lern_profile *profiles)
+{
+    const lern_texts *names = lern_source_names(source);
+    size_t columns_with[LERN_MARKERS] = {0};
+    for (size_t column = 0; column < names->ends.count; column++) {
+        LERN_TRY(count_cells(seen, source, column));
+        profiles[column] = conclude(seen, lern_source_count(source), lern_texts_at(names, column));
+        for (size_t marker = 0; marker < LERN_MARKERS; marker++)
+            columns_with[marker] += seen->markers[marker] > 0;
+    }
+    /* A marker that is found all over the table is how it was exported. */
+    for (size_t marker = 0; marker < LERN_MARKERS; marker++)
+        for (size_t column = 0; columns_with[marker] > 2 && column < names->ends.count; column++)
+            profiles[column].blanks |= 1U << marker;
+    return LERN_OK;
+}
+
+lern_status lern_profile_columns(lern_source source, lern_profile *profiles)
+{
+    tally *seen = lern_alloc(1, sizeof *seen);
+    const lern_status status = seen ? profile_with(seen, source, profiles) : LERN_NO_MEMORY;
+    lern_free(seen);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* What a sample of its cells shows about a column. */
+#ifndef LERN_MATCH_PROFILE_H
+#define LERN_MATCH_PROFILE_H
+
+#include "match/source.h"
+#include "match/value.h"
+
+typedef enum lern_day_order {
+    LERN_EITHER_FIRST,
+    LERN_DAY_FIRST,
+    LERN_MONTH_FIRST
+} lern_day_order;
+
+typedef struct lern_profile {
+    double variety;  /* the entropy of its values over the most that the sample could show, in [0, 1] */
+    double length;   /* of a value in bytes, on average; 0 if it has none */
+    uint32_t blanks; /* a bit for each marker that stands for a blank here */
+    bool numbers, dates;
+    lern_day_order day_order;
+    bool counts_rows; /* 1, 2, 3, or the same from any start */
+    bool like_ids;    /* codes with digits, no two alike */
+    bool surely_ids;  /* and named so, or numbers with hardly a gap */
+} lern_profile;
+
+/* Fills one for each column. */
+lern_status lern_profile_columns(lern_source source, lern_profile *profiles);
+
+/* The cell without outer spaces, or nothing if it stands for a blank. */
+lern_text lern_profile_clean(const lern_profile *profile, lern_text cell);
+
+#endif

@@ -1,0 +1,188 @@
+#include "match/search.h"
+
+#include "base/pool.h"
+#include "match/tuning.h"
+#include "table/scan.h"
+
+enum {
+    WIDEST_TILE = 256,
+    HEAVIEST = 15,
+    /* More than all the other features together, so that no row without it reaches the least sum. */
+    REQUIRED_WEIGHT = 2048
+};
+
+static size_t keep_for(const lern_search *search, lern_shape shape)
+{
+    const lern_contents *contents = &search->matcher->table->contents;
+    const size_t more = lern_min(lern_max(search->k, LERN_MATCH_RESULTS) - LERN_MATCH_RESULTS, LERN_MAX_ROWS);
+    const size_t usual = (size_t)LERN_CANDIDATES * (contents->rows <= LERN_SMALL_TABLE ? 2 : 1);
+    return lern_min(usual + 2 * more, contents->shape_rows[shape]);
+}
+
+size_t lern_search_width(const lern_search *search)
+{
+    return keep_for(search, LERN_WORDS) + keep_for(search, LERN_PHRASES);
+}
+
+/* A blank on either side never excludes a row. */
+static lern_status admit(const void *context, lern_workspace *space, size_t row, bool *admitted)
+{
+    const lern_match_query *query = context;
+    const lern_matcher *matcher = query->matcher;
+    const lern_segment *segment = lern_contents_segment(&matcher->table->contents, row);
+    *admitted = (int64_t)row != query->own_row;
+    for (size_t i = 0; *admitted && i < matcher->count; i++) {
+        if (!matcher->pairings[i].exact)
+            continue;
+        lern_text cell = {0};
+        space->folded.letters.count = 0;
+        LERN_TRY(lern_fold(&space->folded, query->cells[i]));
+        const size_t letters = space->folded.letters.count;
+        LERN_TRY(lern_segment_fold(segment, row - segment->first_row, (size_t)matcher->pairings[i].column,
+                                   &space->folded, &cell));
+        const lern_letters stored = lern_folded_from(&space->folded, letters);
+        *admitted = letters == 0 || stored.count == 0 ||
+                    lern_same_letters((lern_letters){space->folded.letters.items, letters}, stored);
+    }
+    return LERN_OK;
+}
+
+/* Leaves an exact cue one feature that every equal cell has, and puts the blank cells' feature beside it. */
+static void require(lern_coded_query *coded, const lern_coded_cue *cue, const lern_schema *schema)
+{
+    uint16_t *weights = coded->weights.items + cue->first_key;
+    const lern_key *keys = coded->keys.items + cue->first_key;
+    size_t rarest = cue->keys;
+    for (size_t i = 0; i < cue->keys; i++)
+        if (lern_kind_of(keys[i]) <= LERN_KEY_TRIPLE && (rarest == cue->keys || weights[i] > weights[rarest]))
+            rarest = i;
+    for (size_t i = 0; i < cue->keys; i++)
+        weights[i] = i == rarest ? REQUIRED_WEIGHT : 0;
+    coded->keys.items[coded->keys.count] =
+        lern_in_space(lern_make_key(LERN_KEY_BLANK, 0), lern_space_of(schema, cue->column));
+    coded->weights.items[coded->keys.count++] = REQUIRED_WEIGHT;
+    coded->pooling.least_sum += REQUIRED_WEIGHT;
+}
+
+/* Gives a cue's features their column's share of the sum, however long the cell. If they are too many, the
+ * common ones go. */
+static void share_out(lern_coded_query *coded, const lern_coded_cue *cue, double budget)
+{
+    uint16_t *weights = coded->weights.items + cue->first_key;
+    const double least_scale = 0.3,
+                 scale = budget / cue->weight > least_scale ? budget / cue->weight : least_scale;
+    size_t wanted[HEAVIEST + 1] = {0};
+    for (size_t i = 0; i < cue->keys; i++)
+        wanted[weights[i] = (uint16_t)lern_min((size_t)(2 * weights[i] * scale + 1) / 2, HEAVIEST)]++;
+    for (size_t weight = HEAVIEST, room = (size_t)(1.25 * budget); weight > 0; weight--) {
+        wanted[weight] = weight < LERN_LIGHTEST ? 0 : lern_min(wanted[weight], room / weight);
+        room -= wanted[weight] * weight;
+    }
+    for (size_t i = 0; i < cue->keys; i++) {
+        if (weights[i] && wanted[weights[i]])
+            wanted[weights[i]]--;
+        else
+            weights[i] = 0;
+    }
+}
+
+static lern_status pool_keys(lern_coded_query *coded, const lern_match_query *query)
+{
+    const lern_matcher *matcher = query->matcher;
+    LERN_TRY(LERN_RESERVE(coded->keys, coded->keys.count + LERN_MOST_EXACT));
+    LERN_TRY(LERN_RESERVE(coded->weights, coded->keys.count + LERN_MOST_EXACT));
+    coded->pooling = (lern_pooling){.is_on = true, .context = query};
+    double shares = 0;
+    for (size_t i = 0; i < coded->cues.count; i++)
+        shares += matcher->rules[coded->cues.items[i].place].search_share;
+    for (const lern_coded_cue *cue = coded->cues.items; cue < coded->cues.items + coded->cues.count; cue++) {
+        const bool exact = matcher->pairings[cue->place].exact;
+        if (exact || query->own_row >= 0)
+            coded->pooling.admit = admit;
+        if (exact && lern_space_count(&matcher->table->schema) > 1)
+            require(coded, cue, &matcher->table->schema);
+        else if (cue->keys)
+            share_out(coded, cue, LERN_SEARCH_WEIGHT * matcher->rules[cue->place].search_share / shares);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < coded->keys.count; i++) {
+        coded->keys.items[kept] = coded->keys.items[i];
+        coded->weights.items[kept] = coded->weights.items[i];
+        kept += coded->weights.items[i] > 0;
+    }
+    coded->keys.count = kept;
+    return LERN_OK;
+}
+
+static lern_status start_query(const lern_search *search, size_t place, lern_match_query *query,
+                               lern_coded_query *coded)
+{
+    const size_t row =
+        search->sampled ? lern_sampled_row(search->queries, place, search->count) : search->first + place;
+    LERN_TRY(lern_match_query_at(query, search->matcher, search->queries, row));
+    LERN_TRY(lern_match_code(coded, query));
+    LERN_TRY(pool_keys(coded, query));
+    for (size_t shape = 0; shape < LERN_SHAPES; shape++)
+        LERN_TRY(lern_shortlist_start(&coded->shortlists[shape], keep_for(search, shape)));
+    return LERN_OK;
+}
+
+typedef struct tile {
+    const lern_search *search;
+    size_t size;
+    lern_workspace *space;
+    lern_match_query *queries;
+    lern_comparison *comparisons;
+} tile;
+
+static lern_status finish_query(const tile *self, size_t index, size_t place)
+{
+    const lern_matcher *matcher = self->search->matcher;
+    const lern_coded_query *coded = &self->space->queries.items[index];
+    lern_candidates found = {place, self->space->candidates.items, self->comparisons, 0};
+    for (size_t shape = 0; shape < LERN_SHAPES; shape++)
+        found.count += lern_shortlist_rows(&coded->shortlists[shape], found.rows + found.count);
+    LERN_TRY(
+        lern_compare(self->space, &self->queries[index], coded, found.rows, found.count, self->comparisons));
+    for (size_t i = 0; i < found.count; i++)
+        found.rows[i].score = lern_match_score(matcher, self->comparisons + i * matcher->count);
+    self->search->receive(self->search->context, &found);
+    return LERN_OK;
+}
+
+static lern_status search_tile(const tile *self, size_t first, size_t count)
+{
+    LERN_TRY(lern_workspace_widen(self->space, count));
+    LERN_TRY(LERN_RESERVE(self->space->candidates, lern_search_width(self->search)));
+    for (size_t i = 0; i < count; i++)
+        LERN_TRY(start_query(self->search, first + i, &self->queries[i], &self->space->queries.items[i]));
+    LERN_TRY(lern_scan(self->search->matcher->table, self->space, count));
+    for (size_t i = 0; i < count; i++)
+        LERN_TRY(finish_query(self, i, first + i));
+    return LERN_OK;
+}
+
+static lern_status run_tile(void *context, size_t task, unsigned worker)
+{
+    (void)worker;
+    tile self = *(const tile *)context;
+    const lern_matcher *matcher = self.search->matcher;
+    const size_t first = task * self.size, count = lern_min(self.search->count - first, self.size);
+    self.queries = lern_alloc(count, sizeof *self.queries);
+    self.comparisons = lern_alloc(lern_search_width(self.search) * matcher->count, sizeof *self.comparisons);
+    lern_status status =
+        self.queries && self.comparisons ? lern_workspace_take(matcher->table, &self.space) : LERN_NO_MEMORY;
+    if (status == LERN_OK)
+        status = search_tile(&self, first, count);
+    lern_workspace_return(matcher->table, self.space);
+    lern_free(self.queries);
+    lern_free(self.comparisons);
+    return status;
+}
+
+lern_status lern_search_run(const lern_search *search, const lern_run *run)
+{
+    tile model = {.search = search,
+                  .size = lern_min(lern_tile_size(search->matcher->table, search->count, run), WIDEST_TILE)};
+    return lern_pool_run(run, (search->count + model.size - 1) / model.size, run_tile, &model);
+}

@@ -1,0 +1,30 @@
+/* Finding each query's candidates, and comparing it with them. */
+#ifndef LERN_MATCH_SEARCH_H
+#define LERN_MATCH_SEARCH_H
+
+#include "match/compare.h"
+
+/* A query's candidates, in no order. They last until the receiver returns. */
+typedef struct lern_candidates {
+    size_t place;                       /* of the query in the search */
+    lern_hit *rows;                     /* scored; the receiver may reorder them */
+    const lern_comparison *comparisons; /* as lern_compare fills them */
+    size_t count;
+} lern_candidates;
+
+typedef struct lern_search {
+    const lern_matcher *matcher;
+    lern_source queries;
+    size_t first, count;
+    bool sampled; /* spread over all the queries, and not from `first` on */
+    size_t k;
+    void (*receive)(void *context, const lern_candidates *candidates); /* called from any thread */
+    void *context;
+} lern_search;
+
+/* The most candidates that a query can have. */
+size_t lern_search_width(const lern_search *search);
+
+lern_status lern_search_run(const lern_search *search, const lern_run *run);
+
+#endif

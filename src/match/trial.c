@@ -1,0 +1,67 @@
+#include "match/trial.h"
+
+#include "table/hits.h"
+
+#include <string.h>
+
+static void record(void *context, const lern_candidates *found)
+{
+    const lern_trial *trial = context;
+    const size_t first = found->place * trial->width, pairings = trial->matcher->count;
+    trial->counts[found->place] = found->count;
+    /* In the order of the rows, so that ties between places fall as they would between rows. */
+    for (size_t i = 0; i < found->count; i++) {
+        size_t place = first;
+        for (size_t other = 0; other < found->count; other++)
+            place += found->rows[other].row < found->rows[i].row ||
+                     (found->rows[other].row == found->rows[i].row && other < i);
+        trial->rows[place] = (size_t)found->rows[i].row;
+        memcpy(trial->comparisons + place * pairings, found->comparisons + i * pairings,
+               pairings * sizeof *found->comparisons);
+    }
+}
+
+lern_status lern_trial_run(lern_trial *trial, const lern_matcher *matcher, lern_source queries, size_t size,
+                           const lern_run *run)
+{
+    const lern_search search = {.matcher = matcher,
+                                .queries = queries,
+                                .count = lern_min(size, lern_source_count(queries)),
+                                .sampled = true,
+                                .receive = record,
+                                .context = trial};
+    *trial = (lern_trial){.matcher = matcher, .queries = search.count, .width = lern_search_width(&search)};
+    const size_t places = trial->queries * trial->width;
+    trial->counts = lern_alloc(trial->queries, sizeof *trial->counts);
+    trial->rows = lern_alloc(places, sizeof *trial->rows);
+    trial->comparisons = lern_alloc(places * matcher->count, sizeof *trial->comparisons);
+    trial->ranked = lern_alloc(places, sizeof *trial->ranked);
+    trial->leads = lern_alloc(trial->queries, sizeof *trial->leads);
+    if (!trial->counts || !trial->rows || !trial->comparisons || !trial->ranked || !trial->leads)
+        return LERN_NO_MEMORY;
+    return lern_search_run(&search, run);
+}
+
+void lern_trial_free(lern_trial *trial)
+{
+    lern_free(trial->counts);
+    lern_free(trial->rows);
+    lern_free(trial->comparisons);
+    lern_free(trial->ranked);
+    lern_free(trial->leads);
+}
+
+void lern_trial_rank(lern_trial *trial)
+{
+    for (size_t query = 0; query < trial->queries; query++) {
+        lern_hit *ranked = trial->ranked + query * trial->width;
+        const lern_comparison *comparisons =
+            trial->comparisons + query * trial->width * trial->matcher->count;
+        for (size_t i = 0; i < trial->counts[query]; i++)
+            ranked[i] = (lern_hit){(int64_t)i,
+                                   lern_match_score(trial->matcher, comparisons + i * trial->matcher->count)};
+        lern_hits_sort(ranked, trial->counts[query]);
+        trial->leads[query] = lern_lead_of(ranked, trial->counts[query]);
+    }
+    trial->line = lern_draw_line(trial->leads, trial->queries);
+}
