@@ -8,6 +8,10 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+enum {
+    GROUP = 8
+};
+
 /* A query's links are numbered in order, row after row. */
 typedef struct rows {
     lern_link_row of[LERN_MAX_QUERY_CUES];
@@ -15,27 +19,54 @@ typedef struct rows {
     uint32_t count;
 } rows;
 
-/* Marks each target with its latest link. A link whose target was marked already is a meeting, which is
+/* Links go in whole groups, the last overlapping the one before, as a loop over leftovers is mispredicted. */
+ALWAYS_INLINE void mark_row(lern_link_row row, uint32_t mark, uint32_t *mark_of)
+{
+    for (uint32_t i = 0; row.count < GROUP && i < row.count; i++)
+        mark_of[row.targets[i]] = mark + i;
+    for (size_t next = 0; row.count >= GROUP && next < row.count; next += GROUP) {
+        const size_t start = lern_min(next, row.count - GROUP);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < GROUP; i++)
+            mark_of[row.targets[start + i]] = mark + (uint32_t)(start + i);
+    }
+}
+
+/* A bit for each of up to 64 targets that is marked. */
+ALWAYS_INLINE uint64_t find_marked(const uint32_t *targets, size_t count, const uint32_t *mark_of,
+                                   uint32_t first)
+{
+    uint64_t marked = 0;
+    for (size_t i = 0; count < GROUP && i < count; i++)
+        marked |= (uint64_t)(mark_of[targets[i]] >= first) << i;
+    for (size_t next = 0; count >= GROUP && next < count; next += GROUP) {
+        const size_t start = lern_min(next, count - GROUP);
+        uint64_t bits = 0;
+#pragma GCC unroll 8
+        for (size_t i = GROUP; i-- > 0;)
+            bits += bits + (first - 1 < mark_of[targets[start + i]]);
+        marked |= bits << start;
+    }
+    return marked;
+}
+
+/* Marks each earlier row's targets with their latest links. A link whose target is marked is a meeting,
  * listed as that earlier mark above the link's place in its row. Fills where each row's meetings end. */
 ALWAYS_INLINE void find_meetings(const rows *all, const lern_marks *marks, uint64_t *restrict meetings,
                                  size_t *ends)
 {
-    uint32_t *restrict const mark_of = marks->of;
+    uint32_t *const mark_of = marks->of;
     const uint32_t first = marks->first;
     size_t count = ends[0] = 0;
-#pragma GCC unroll 4
-    for (uint32_t i = 0, links = all->of[0].count; i < links; i++)
-        mark_of[all->of[0].targets[i]] = first + i;
     for (uint32_t row = 1; row < all->count; row++) {
+        mark_row(all->of[row - 1], first + all->before[row - 1], mark_of);
         const uint32_t *const targets = all->of[row].targets;
-        const uint32_t links = all->of[row].count, mark = first + all->before[row];
-#pragma GCC unroll 4
-        for (uint32_t i = 0; i < links; i++) {
-            const uint32_t earlier = mark_of[targets[i]];
-            mark_of[targets[i]] = mark + i;
-            meetings[count] = (uint64_t)earlier << 32 | i;
-            count += earlier >= first;
-        }
+        for (size_t start = 0, links = all->of[row].count; start < links; start += 64)
+            for (uint64_t met = find_marked(targets + start, lern_min(64, links - start), mark_of, first);
+                 met; met &= met - 1) {
+                const size_t i = start + (size_t)__builtin_ctzll(met);
+                meetings[count++] = (uint64_t)mark_of[targets[i]] << 32 | i;
+            }
         ends[row] = count;
     }
 }
@@ -62,15 +93,18 @@ ALWAYS_INLINE size_t tally_meetings(const rows *all, lern_combining rule, const 
         for (size_t i = ends[row - 1]; i < ends[row]; i++) {
             const uint64_t meeting = scratch->meetings.items[i];
             const uint32_t target = all->of[row].targets[(uint32_t)meeting], mark = mark_of[target];
-            /* A new tally is always prepared, which costs less than guessing wrong. */
-            const uint32_t place = mark < settled ? shared + 1 : mark - settled;
-            tallies[shared + 1] = lern_tally_start(rule);
-            lern_tally_reach(rule, &tallies[shared + 1],
-                             strength_of(all, (uint32_t)(meeting >> 32) - scratch->marks.first), true);
-            hits[shared].word = target;
-            shared += mark < settled;
-            mark_of[target] = settled + place;
-            lern_tally_reach(rule, &tallies[place], all->of[row].strengths[(uint32_t)meeting], true);
+            const float strength = all->of[row].strengths[(uint32_t)meeting];
+            if (mark >= settled) {
+                lern_tally_reach(rule, &tallies[mark - settled], strength, true);
+                continue;
+            }
+            lern_tally tally = lern_tally_start(rule);
+            lern_tally_reach(rule, &tally, strength_of(all, (uint32_t)(meeting >> 32) - scratch->marks.first),
+                             true);
+            lern_tally_reach(rule, &tally, strength, true);
+            hits[shared++].word = target;
+            tallies[shared] = tally;
+            mark_of[target] = settled + shared;
         }
     size_t kept = 0;
     for (size_t i = 0; i < shared; i++) {
@@ -89,10 +123,13 @@ ALWAYS_INLINE uint64_t key_at(lern_link_row row, uint32_t place)
 ALWAYS_INLINE size_t merge_heads(const rows *all, lern_combining rule, const uint32_t *mark_of,
                                  uint32_t settled, lern_cue_hit *hits, size_t wanted)
 {
-    uint64_t heads[LERN_MAX_QUERY_CUES];
+    /* Each row's next key is fetched a step early, so that choosing never waits for memory. */
+    uint64_t heads[LERN_MAX_QUERY_CUES], nexts[LERN_MAX_QUERY_CUES];
     uint32_t places[LERN_MAX_QUERY_CUES];
-    for (uint32_t row = 0; row < all->count; row++)
-        heads[row] = key_at(all->of[row], places[row] = 0);
+    for (uint32_t row = 0; row < all->count; row++) {
+        heads[row] = key_at(all->of[row], 0);
+        nexts[row] = key_at(all->of[row], places[row] = 1);
+    }
     size_t count = 0;
     while (count < wanted) {
         uint64_t best = 0;
@@ -103,7 +140,8 @@ ALWAYS_INLINE size_t merge_heads(const rows *all, lern_combining rule, const uin
         }
         if (best == 0)
             break;
-        heads[from] = key_at(all->of[from], ++places[from]);
+        heads[from] = nexts[from];
+        nexts[from] = key_at(all->of[from], ++places[from]);
         lern_tally tally = lern_tally_start(rule);
         lern_tally_reach(rule, &tally, lern_key_strength(best), true);
         hits[count] = (lern_cue_hit){lern_key_target(best), lern_tally_merit(rule, tally, all->count)};
