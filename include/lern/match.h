@@ -45,6 +45,8 @@ typedef struct lern_matcher_info {
         *pairings; /* those in use, with weights that add up to 1; they live with the matcher */
     size_t pairing_count;
     double line; /* a query's best candidate is its partner if it scores this or more */
+    /* For lern_match_one_to_one. It is lower where most rows will be taken, as few are left for strangers. */
+    double one_to_one_line;
 } lern_matcher_info;
 
 LERN_API void lern_matcher_describe(const lern_matcher *matcher, lern_matcher_info *info);

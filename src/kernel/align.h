@@ -43,6 +43,7 @@ typedef struct lern_align_costs {
     int16_t at_start; /* more, for any edit to a word's first letter */
     int16_t inside;   /* starting or ending inside a word of the text */
     int16_t space;    /* a break between words that only one side has */
+    int16_t joint;    /* in place of that, for a break in the text that is only punctuation */
     int16_t jump;     /* not carrying on from the word before, or from the start of the text */
 } lern_align_costs;
 

@@ -44,7 +44,7 @@ static size_t load_texts(const lern_align_costs *costs, const lern_letters *text
         const shorts present = (traits & PRESENT) != 0, starts = (traits & LERN_STARTS) != 0;
         const shorts inside = present & ((traits & (LERN_STARTS | LERN_UNSPACED)) == 0);
         at[j].kin = traits & LERN_KIN;
-        at[j].space = starts & costs->space;
+        at[j].space = starts & choose((traits & LERN_JOINED) != 0, splat(costs->joint), splat(costs->space));
         at[j].omitted = at[j].space + (starts & costs->at_start) +
                         choose((traits & LERN_SLIGHT) != 0, splat(costs->omitted.slight),
                                choose(at[j].kin == LERN_KIN_VOWEL, splat(costs->omitted.vowel),

@@ -70,7 +70,9 @@ static bool is_edge(lern_letters text, size_t at)
 /* Charged on reading the letter after `at`, and refunded to a word of the cue that starts there. */
 static int space_before(const lern_align_costs *costs, lern_letters text, size_t at)
 {
-    return at < text.count && text.items[at].traits & LERN_STARTS ? costs->space : 0;
+    if (at == text.count || !(text.items[at].traits & LERN_STARTS))
+        return 0;
+    return text.items[at].traits & LERN_JOINED ? costs->joint : costs->space;
 }
 
 static int omission(const lern_align_costs *costs, lern_letters text, size_t at)

@@ -1,5 +1,6 @@
 /* Column weights with no labels, after Fellegi and Sunter: a column counts for as much as partners agree in
- * it more than their rivals do. The likely partners come from the weights before. */
+ * it more than their rivals do. The likely partners are picked once, by weights that owe nothing to the
+ * result. Picking again would let a column such as price prove itself by choosing the pairs. */
 #include "base/logarithm.h"
 #include "match/trial.h"
 #include "match/tuning.h"
@@ -7,7 +8,6 @@
 #include <math.h>
 
 enum {
-    ROUNDS = 2,
     RIVALS = 5, /* for each partner */
     SMALL_SAMPLE = LERN_MATCH_SAMPLE / 4
 };
@@ -73,11 +73,9 @@ static double usual_gap(const evidence *seen)
     return ldexp(1, (int)ceil((value(seen->gap_bits[0]) + value(seen->gap_bits[1])) / 2));
 }
 
-/* The learnt weights keep the share that they had beside the given ones. */
-static void learn_weights(lern_matcher *matcher, const lern_trial *trial, const double *first_weights)
+static void learn_weights(lern_matcher *matcher, const lern_trial *trial, double *weights)
 {
     const double least_worth = 0.02;
-    double before = 0, after = 0;
     for (size_t i = 0; i < matcher->count; i++) {
         lern_rule *rule = &matcher->rules[i];
         evidence seen = gather(trial, i);
@@ -86,30 +84,52 @@ static void learn_weights(lern_matcher *matcher, const lern_trial *trial, const 
             seen = gather(trial, i);
         const double worth = fmax(value(seen.fit[0]) - value(seen.fit[1]), least_worth);
         rule->neutral = fmin(value(seen.fit[1]), value(seen.fit[0]) / 2) + LERN_BLANK_PLACE * worth;
-        if (rule->weight_is_given)
-            continue;
-        before += matcher->pairings[i].weight;
-        after += matcher->pairings[i].weight = first_weights[i] * worth * sqrt(value(seen.present));
+        weights[i] *= worth * sqrt(value(seen.present));
     }
+}
+
+/* A long value is far less likely to agree by chance than a short one, whatever a sample's variety says. */
+static void favour_long_values(const lern_matcher *matcher, double *weights)
+{
+    for (size_t i = 0; i < matcher->count; i++) {
+        const double length = matcher->query_profiles[matcher->pairings[i].query_column].length;
+        weights[i] *= sqrt(fmin(fmax(length, 1), LERN_TELLING_BYTES));
+    }
+}
+
+/* The learnt weights keep the share that they had beside the given ones. */
+static void adopt(lern_matcher *matcher, const double *weights)
+{
+    double before = 0, after = 0;
     for (size_t i = 0; i < matcher->count; i++)
         if (!matcher->rules[i].weight_is_given)
-            matcher->pairings[i].weight *= before / after;
+            before += matcher->pairings[i].weight, after += weights[i];
+    for (size_t i = 0; i < matcher->count; i++)
+        if (!matcher->rules[i].weight_is_given)
+            matcher->pairings[i].weight = weights[i] * before / after;
+}
+
+static void calibrate(lern_matcher *matcher, lern_trial *trial)
+{
+    double picking[LERN_MOST_PAIRINGS], weights[LERN_MOST_PAIRINGS];
+    for (size_t i = 0; i < matcher->count; i++)
+        picking[i] = weights[i] = matcher->pairings[i].weight;
+    favour_long_values(matcher, picking);
+    adopt(matcher, picking);
+    lern_trial_rank(trial);
+    learn_weights(matcher, trial, weights);
+    adopt(matcher, weights);
+    lern_trial_rank(trial);
+    matcher->lines = trial->lines;
 }
 
 lern_status lern_matcher_calibrate(lern_matcher *matcher, lern_source queries, const lern_run *run)
 {
-    double first_weights[LERN_MOST_PAIRINGS];
-    for (size_t i = 0; i < matcher->count; i++)
-        first_weights[i] = matcher->pairings[i].weight;
     const size_t size = lern_min(lern_max(lern_source_count(queries) / 16, SMALL_SAMPLE), LERN_MATCH_SAMPLE);
     lern_trial trial;
     const lern_status status = lern_trial_run(&trial, matcher, queries, size, run);
-    for (size_t round = 0; status == LERN_OK && round <= ROUNDS; round++) {
-        if (round > 0)
-            learn_weights(matcher, &trial, first_weights);
-        lern_trial_rank(&trial);
-        matcher->line = trial.line;
-    }
+    if (status == LERN_OK)
+        calibrate(matcher, &trial);
     lern_trial_free(&trial);
     return status;
 }

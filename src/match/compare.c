@@ -54,8 +54,7 @@ lern_status lern_match_code(lern_coded_query *coded, const lern_match_query *que
     for (size_t i = 0; i < matcher->count; i++)
         cues[i] =
             (lern_cue){.text = start_of(query->cells[i], LERN_QUERY_CELL_BYTES),
-                       .column = matcher->pairings[i].exact || LERN_OWN_SPACE ? matcher->pairings[i].column
-                                                                              : LERN_NO_COLUMN};
+                       .column = matcher->pairings[i].exact ? matcher->pairings[i].column : LERN_NO_COLUMN};
     return lern_query_code(coded, matcher->table, &(lern_query){cues, matcher->count});
 }
 

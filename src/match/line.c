@@ -18,7 +18,7 @@ enum {
 #define PRIOR_SPREAD 0.15
 /* Exact copies all score 1, which must not make a single slip look impossible. */
 #define LEAST_SPREAD 0.04
-#define LEAST_PARTNER_SPREAD 0.06
+#define LEAST_PARTNER_SPREAD 0.09
 #define LOWEST_LINE 0.2
 #define HIGHEST_LINE 0.95
 
@@ -81,7 +81,7 @@ static mixture fit_mixture(const lern_lead *leads, size_t count)
             continue;
         add_score(&model.partners, lead->best, lead->chance);
         add_score(&model.strangers, lead->best, 1 - lead->chance);
-        add_score(&model.strangers, lead->rival, LERN_TIE * lead->chance);
+        add_score(&model.strangers, lead->rival, LERN_RIVAL_WEIGHT * lead->chance);
         partnered += lead->chance, queries++;
     }
     settle(&model.partners, LEAST_PARTNER_SPREAD);
@@ -138,7 +138,15 @@ static double best_f1(const lern_lead *leads, size_t count)
     return best;
 }
 
-double lern_draw_line(lern_lead *leads, size_t count)
+static double line_at(const mixture *model, double least_chance)
+{
+    size_t step = (size_t)(LOWEST_LINE * STEPS);
+    while (step < (size_t)(HIGHEST_LINE * STEPS) && chance_at(model, (double)step / STEPS) < least_chance)
+        step++;
+    return (double)step / STEPS;
+}
+
+lern_lines lern_draw_lines(lern_lead *leads, size_t count, double queries_per_row)
 {
     guess(leads, count);
     mixture model = {0};
@@ -150,8 +158,7 @@ double lern_draw_line(lern_lead *leads, size_t count)
     /* Accepting a query raises F1 if its chance is over half of F1. With few partners that is a low bar, and
      * nobody wants partners that are mostly wrong. */
     const double least_chance = fmax(best_f1(leads, count) / 2, 0.4);
-    size_t step = (size_t)(LOWEST_LINE * STEPS);
-    while (step < (size_t)(HIGHEST_LINE * STEPS) && chance_at(&model, (double)step / STEPS) < least_chance)
-        step++;
-    return (double)step / STEPS;
+    const double free_rows = fmax(1 - model.share * queries_per_row, LERN_FEWEST_FREE);
+    const double least_odds = least_chance / (1 - least_chance) * free_rows;
+    return (lern_lines){line_at(&model, least_chance), line_at(&model, least_odds / (1 + least_odds))};
 }

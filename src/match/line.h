@@ -19,7 +19,12 @@ typedef struct lern_lead {
 /* From a query's candidates, best first. */
 lern_lead lern_lead_of(const lern_hit *ranked, size_t count);
 
-/* Fills in each chance. */
-double lern_draw_line(lern_lead *leads, size_t count);
+typedef struct lern_lines {
+    double plain, one_to_one;
+} lern_lines;
+
+/* Fills in each chance. The leads are a sample of `queries_per_row` times as many queries as the table has
+ * rows. */
+lern_lines lern_draw_lines(lern_lead *leads, size_t count, double queries_per_row);
 
 #endif

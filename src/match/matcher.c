@@ -68,7 +68,8 @@ void lern_matcher_free(lern_matcher *matcher)
 
 void lern_matcher_describe(const lern_matcher *matcher, lern_matcher_info *info)
 {
-    *info = (lern_matcher_info){matcher->pairings, matcher->count, matcher->line};
+    *info = (lern_matcher_info){matcher->pairings, matcher->count, matcher->lines.plain,
+                                matcher->lines.one_to_one};
 }
 
 lern_status lern_matcher_begin(const lern_matcher *matcher, bool needs_within)

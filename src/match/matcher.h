@@ -2,6 +2,7 @@
 #ifndef LERN_MATCH_MATCHER_H
 #define LERN_MATCH_MATCHER_H
 
+#include "match/line.h"
 #include "match/profile.h"
 
 #include <lern/match.h>
@@ -31,7 +32,7 @@ struct lern_matcher {
     lern_pairing pairings[LERN_MOST_PAIRINGS];
     lern_rule rules[LERN_MOST_PAIRINGS];
     size_t count;
-    double line;
+    lern_lines lines;
 };
 
 /* Takes the table's lock for reading, unless the table has changed or the matcher is not of the kind wanted.

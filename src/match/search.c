@@ -6,16 +6,20 @@
 
 enum {
     WIDEST_TILE = 256,
-    HEAVIEST = 15,
     /* More than all the other features together, so that no row without it reaches the least sum. */
     REQUIRED_WEIGHT = 2048
 };
+
+static bool is_small(const lern_matcher *matcher)
+{
+    return matcher->table->contents.rows <= LERN_SMALL_TABLE;
+}
 
 static size_t keep_for(const lern_search *search, lern_shape shape)
 {
     const lern_contents *contents = &search->matcher->table->contents;
     const size_t more = lern_min(lern_max(search->k, LERN_MATCH_RESULTS) - LERN_MATCH_RESULTS, LERN_MAX_ROWS);
-    const size_t usual = (size_t)LERN_CANDIDATES * (contents->rows <= LERN_SMALL_TABLE ? 2 : 1);
+    const size_t usual = (size_t)LERN_CANDIDATES * (is_small(search->matcher) ? 2 : 1);
     return lern_min(usual + 2 * more, contents->shape_rows[shape]);
 }
 
@@ -64,25 +68,37 @@ static void require(lern_coded_query *coded, const lern_coded_cue *cue, const le
     coded->pooling.least_sum += REQUIRED_WEIGHT;
 }
 
-/* Gives a cue's features their column's share of the sum, however long the cell. If they are too many, the
- * common ones go. */
-static void share_out(lern_coded_query *coded, const lern_coded_cue *cue, double budget)
+/* Leaves a weight for only the `most` heaviest of a cue's features, and gives their total. */
+static uint32_t keep_rarest(uint16_t *weights, size_t count, size_t most)
 {
-    uint16_t *weights = coded->weights.items + cue->first_key;
-    const double least_scale = 0.3,
-                 scale = budget / cue->weight > least_scale ? budget / cue->weight : least_scale;
-    size_t wanted[HEAVIEST + 1] = {0};
-    for (size_t i = 0; i < cue->keys; i++)
-        wanted[weights[i] = (uint16_t)lern_min((size_t)(2 * weights[i] * scale + 1) / 2, HEAVIEST)]++;
-    for (size_t weight = HEAVIEST, room = (size_t)(1.25 * budget); weight > 0; weight--) {
-        wanted[weight] = weight < LERN_LIGHTEST ? 0 : lern_min(wanted[weight], room / weight);
-        room -= wanted[weight] * weight;
-    }
-    for (size_t i = 0; i < cue->keys; i++) {
-        if (weights[i] && wanted[weights[i]])
+    size_t wanted[LERN_HEAVIEST + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        wanted[weights[i]]++;
+    for (size_t weight = LERN_HEAVIEST; weight > 0; most -= wanted[weight--])
+        wanted[weight] = lern_min(wanted[weight], most);
+    /* From the end, where the features of whole words are. */
+    uint32_t total = 0;
+    for (size_t i = count; i-- > 0; total += weights[i]) {
+        if (wanted[weights[i]])
             wanted[weights[i]]--;
         else
             weights[i] = 0;
+    }
+    return total;
+}
+
+/* Gives a cue's features their column's share of the sum, however long the cell. In a large table each
+ * feature is dear, so only the rarest are used, and with weights of one bit, which are added in one pass. */
+static void share_out(lern_coded_query *coded, const lern_coded_cue *cue, double share, bool small)
+{
+    uint16_t *weights = coded->weights.items + cue->first_key;
+    const size_t most =
+        lern_max((size_t)(share * (small ? LERN_FINE_FEATURES : LERN_FEATURES)) + 1, cue->keys / 4);
+    const double whole = share * (small ? LERN_FINE_SEARCH_WEIGHT : LERN_SEARCH_WEIGHT);
+    const double scale = whole / (keep_rarest(weights, cue->keys, most) + LERN_SLACK_WEIGHT);
+    for (size_t i = 0; i < cue->keys; i++) {
+        const double weight = weights[i] * scale;
+        weights[i] = (uint16_t)(small ? weight + 0.5 : 1U << lern_bit_length((uint32_t)(weight * 1.41)) >> 1);
     }
 }
 
@@ -102,7 +118,7 @@ static lern_status pool_keys(lern_coded_query *coded, const lern_match_query *qu
         if (exact && lern_space_count(&matcher->table->schema) > 1)
             require(coded, cue, &matcher->table->schema);
         else if (cue->keys)
-            share_out(coded, cue, LERN_SEARCH_WEIGHT * matcher->rules[cue->place].search_share / shares);
+            share_out(coded, cue, matcher->rules[cue->place].search_share / shares, is_small(matcher));
     }
     size_t kept = 0;
     for (size_t i = 0; i < coded->keys.count; i++) {

@@ -31,6 +31,7 @@ lern_status lern_trial_run(lern_trial *trial, const lern_matcher *matcher, lern_
                                 .receive = record,
                                 .context = trial};
     *trial = (lern_trial){.matcher = matcher, .queries = search.count, .width = lern_search_width(&search)};
+    trial->queries_per_row = (double)lern_source_count(queries) / (double)(matcher->table->contents.rows + 1);
     const size_t places = trial->queries * trial->width;
     trial->counts = lern_alloc(trial->queries, sizeof *trial->counts);
     trial->rows = lern_alloc(places, sizeof *trial->rows);
@@ -63,5 +64,5 @@ void lern_trial_rank(lern_trial *trial)
         lern_hits_sort(ranked, trial->counts[query]);
         trial->leads[query] = lern_lead_of(ranked, trial->counts[query]);
     }
-    trial->line = lern_draw_line(trial->leads, trial->queries);
+    trial->lines = lern_draw_lines(trial->leads, trial->queries, trial->queries_per_row);
 }

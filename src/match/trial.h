@@ -8,6 +8,7 @@
 typedef struct lern_trial {
     const lern_matcher *matcher;
     size_t queries, width;
+    double queries_per_row;       /* of all the queries, and not just those tried */
     size_t *counts;               /* of each query's candidates */
     size_t *rows;                 /* [query * width + candidate] */
     lern_comparison *comparisons; /* [(query * width + candidate) * pairings + pairing] */
@@ -15,7 +16,7 @@ typedef struct lern_trial {
     /* Set by lern_trial_rank. */
     lern_hit *ranked; /* [query * width + rank], whose `row` is the candidate's place */
     lern_lead *leads; /* for each query */
-    double line;
+    lern_lines lines;
 } lern_trial;
 
 /* Free the trial even after a failure. */

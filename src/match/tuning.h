@@ -1,34 +1,43 @@
-/* The constants of matching that were chosen by measurement. */
+/* The constants of matching that were chosen by measurement, on the tables of docs/benchmarks.md. */
 #ifndef LERN_MATCH_TUNING_H
 #define LERN_MATCH_TUNING_H
 
 /* Rows compared with a query for ten candidates. */
 #define LERN_CANDIDATES 16
-/* A small table's rows cost little beside the work of starting, so it gets twice as many. */
-#define LERN_SMALL_TABLE 20000
-#define LERN_OWN_SPACE 0
+/* The features that find them, shared among the query's cells, and about what those weigh in all. Among a
+ * million people, 32 features found no more partners and took 1.7 times as long. */
+#define LERN_FEATURES 16
+#define LERN_SEARCH_WEIGHT 80.0
+/* Keeps a cell with a few common features, such as "8", from giving them its column's whole share. */
+#define LERN_SLACK_WEIGHT 16.0
 
-/* A query's features weigh about this much in all, shared among its cells. */
-#define LERN_SEARCH_WEIGHT 256.0
-#define LERN_SEARCH_POWER 1.0
-#define LERN_LIGHTEST 1
+/* A table up to this size is searched more finely, and for twice as many candidates. */
+#define LERN_SMALL_TABLE 20000
+#define LERN_FINE_FEATURES 128
+#define LERN_FINE_SEARCH_WEIGHT 400.0
 
 /* Only the start of a long cell is compared. It says most, and the cost is the product of the lengths. */
 #define LERN_QUERY_CELL_BYTES 160
-#define LERN_ROW_CELL_BYTES 400
+#define LERN_ROW_CELL_BYTES 200
 
 /* What is left of a fit if the word is in another column, the cell is not byte for byte the same, or it is
  * another number or date. */
-#define LERN_ELSEWHERE 0.85
+#define LERN_ELSEWHERE 0.75
 #define LERN_OTHER_BYTES 0.995
-#define LERN_OTHER_VALUE 0.85
+#define LERN_OTHER_VALUE 0.75
 /* The loss for each doubling by which the row's cell is longer. */
 #define LERN_LONGER_CELL 0.1
 
 /* Where a blank scores, from what rivals usually do (0) to what partners do (1). */
-#define LERN_BLANK_PLACE 0.25
+#define LERN_BLANK_PLACE 0.15
+/* Beyond this length, a value is no less likely to agree by chance. */
+#define LERN_TELLING_BYTES 40.0
 
-#define LERN_TIE 3.0
+/* How many strangers a partner's rival counts as, since it is surely one. */
+#define LERN_RIVAL_WEIGHT 3.0
+/* How much more a gap in a query's scores counts for each rank further down. */
 #define LERN_GAP_GROWTH 0.1
+/* The share of rows that pairing one to one is taken to leave free, at least. */
+#define LERN_FEWEST_FREE 0.1
 
 #endif

@@ -5,7 +5,6 @@
 #include "table/tuning.h"
 
 enum {
-    HEAVIEST = 12,
     UNKNOWN_WEIGHT = 2, /* of a feature that no row has, and that is most likely a slip */
     MOST_KEYS = 256     /* of one cue, for phrases: the rarest find the rows as well as all would */
 };
@@ -113,28 +112,50 @@ static bool has_digit(lern_letters word)
     return found;
 }
 
+/* Takes a word, or all the parts of a code such as KX-TS108W or 2021-03-05, which others write with no
+ * breaks. */
+static lern_letters take_term(lern_letters *rest)
+{
+    lern_letters after = *rest, term = lern_take_word(&after);
+    while (after.count && after.items[0].traits & LERN_JOINED && term.count < LERN_LONGEST_WORD &&
+           !((term.items[0].traits | after.items[0].traits) & LERN_UNSPACED))
+        term.count += lern_take_word(&after).count;
+    if (!has_digit(term))
+        return lern_take_word(rest);
+    *rest = after;
+    return term;
+}
+
+static size_t count_features(lern_letters text, lern_code code)
+{
+    size_t features = 0;
+    while (text.count) {
+        const size_t letters = lern_take_word(&text).count;
+        features += code == LERN_CODE_TRIPLES ? letters : letters > 1 ? 2 * letters + 1 : 2;
+    }
+    return features;
+}
+
 /* `counts` are those of the cue's pairs or triples in order, or NULL if there are no phrases. */
 static lern_status add_words(lern_coded_query *coded, lern_coded_cue *cue, const lern_table *table,
                              const uint64_t *counts)
 {
-    const bool pairs = lern_code_of(&table->schema, LERN_PHRASES) == LERN_CODE_PAIRS;
     LERN_TRY(LERN_RESERVE(coded->words, coded->words.count + cue->letters.count));
     LERN_TRY(LERN_RESERVE(coded->word_shares, coded->words.count + cue->letters.count));
     cue->first_word = coded->words.count;
     double *const shares = coded->word_shares.items + cue->first_word, total = 0;
     for (lern_letters rest = cue->letters; rest.count;) {
-        lern_letters word = lern_take_word(&rest);
-        const size_t features = !pairs ? word.count : word.count > 1 ? 2 * word.count + 1 : 2;
+        lern_letters word = take_term(&rest);
+        const size_t features = counts ? count_features(word, lern_code_of(&table->schema, LERN_PHRASES)) : 0;
+        const bool is_code = has_digit(word);
         double bits = LERN_FEATURE_BITS;
-        for (size_t i = 0; counts && i < features; i++)
+        for (size_t i = 0; i < features; i++)
             bits += rarity(&table->contents, *counts++) / (double)features;
-        if (has_digit(word))
-            bits *= LERN_DIGIT_BONUS;
         while (word.count) {
             const lern_letters piece = {word.items, lern_min(word.count, LERN_ALIGN_LONGEST_WORD)};
-            coded->words.items[coded->words.count++] =
-                (lern_align_word){piece, (int16_t)(piece.count * LERN_EDIT)};
-            total += shares[cue->words++] = bits * (double)piece.count;
+            const size_t slips = is_code ? lern_min(piece.count, LERN_CODE_SLIPS) : piece.count;
+            coded->words.items[coded->words.count++] = (lern_align_word){piece, (int16_t)(slips * LERN_EDIT)};
+            total += shares[cue->words++] = bits * (double)piece.count * (is_code ? LERN_DIGIT_BONUS : 1);
             word = (lern_letters){word.items + piece.count, word.count - piece.count};
         }
     }
@@ -148,7 +169,7 @@ static uint8_t weigh(const lern_contents *contents, uint64_t count)
     if (count == 0)
         return 0;
     const size_t weight = (size_t)(2 * rarity(contents, count) * LERN_WEIGHT_PER_BIT + 1) / 2;
-    return (uint8_t)lern_min(lern_max(weight, 1), HEAVIEST);
+    return (uint8_t)lern_min(lern_max(weight, 1), LERN_HEAVIEST);
 }
 
 /* Keeps the heaviest of the cue's keys, in order, and none that weigh nothing. */
@@ -157,10 +178,10 @@ static void keep_heaviest(lern_coded_query *coded, lern_coded_cue *cue)
     lern_key *keys = coded->keys.items + cue->first_key;
     uint16_t *weights = coded->weights.items + cue->first_key;
     const size_t count = coded->keys.count - cue->first_key;
-    size_t wanted[HEAVIEST + 1] = {0};
+    size_t wanted[LERN_HEAVIEST + 1] = {0};
     for (size_t i = 0; i < count; i++)
         wanted[weights[i]]++;
-    for (size_t weight = HEAVIEST + 1, room = MOST_KEYS; weight-- > 0; room -= wanted[weight])
+    for (size_t weight = LERN_HEAVIEST + 1, room = MOST_KEYS; weight-- > 0; room -= wanted[weight])
         wanted[weight] = lern_min(wanted[weight], room);
     cue->weight = (uint32_t)wanted[0] * UNKNOWN_WEIGHT;
     for (size_t i = 0; i < count; i++)

@@ -5,6 +5,10 @@
 #include "code/text_code.h"
 #include "table/shortlist.h"
 
+enum {
+    LERN_HEAVIEST = 12 /* the weight of a cue's feature */
+};
+
 /* Neighbouring pairs, hashed into a few bits: a quick and rough measure of likeness. */
 typedef struct lern_sketch {
     uint64_t bits[8];

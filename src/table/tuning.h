@@ -39,8 +39,9 @@
 #define LERN_CHANGED_TO_KIN 32
 #define LERN_SWAPPED 26
 #define LERN_AT_START 12
-#define LERN_INSIDE 64
+#define LERN_INSIDE 56
 #define LERN_SPACE 24
+#define LERN_JOINT 4
 #define LERN_JUMP 1
 
 /* Tie-breaks in the same units. Together they cost less than the cheapest slip. */
@@ -48,10 +49,12 @@
 #define LERN_OTHER_SPELLING 3.0
 
 /* How fast a word's fit falls with its slips: one in four letters leaves 0.58, and one in two 0.17. */
-#define LERN_STRICTNESS 1.2
+#define LERN_STRICTNESS 1.8
 /* A word weighs the rarity of its features in bits, plus this for each. */
 #define LERN_FEATURE_BITS 2.0
 /* And this much more if it has a digit, as model, version and house numbers tell near twins apart. */
 #define LERN_DIGIT_BONUS 2.0
+/* Such a word is lost after this many slips, however long it is. */
+#define LERN_CODE_SLIPS 6
 
 #endif

@@ -43,6 +43,7 @@ static lern_status align_pieces(lern_workspace *space, const lern_align_word *wo
                                     .at_start = LERN_AT_START,
                                     .inside = LERN_INSIDE,
                                     .space = LERN_SPACE,
+                                    .joint = LERN_JOINT,
                                     .jump = LERN_JUMP};
     const size_t pieces = space->pieces.count;
     LERN_TRY(LERN_RESERVE(space->costs, word_count * pieces));

@@ -24,6 +24,7 @@ static const lern_align_costs priced = {.omitted = {.slight = 3, .vowel = 11, .o
                                         .at_start = 4,
                                         .inside = 9,
                                         .space = 2,
+                                        .joint = 1,
                                         .jump = 7};
 
 typedef struct trial {
@@ -126,7 +127,7 @@ static void the_longest_words_and_dearest_costs_do_not_overflow(void **state)
 {
     (void)state;
     const lern_letter_costs dear = {99, 99, 99};
-    trial *self = begin(1, (lern_align_costs){dear, dear, 99, 99, 99, 99, 99, 99, 99});
+    trial *self = begin(1, (lern_align_costs){dear, dear, 99, 99, 99, 99, 99, 99, 99, 99});
     for (size_t i = 0; i < 3; i++) {
         const lern_letters letters = random_letters(self, LERN_ALIGN_LONGEST_WORD, 0);
         self->words[self->word_count++] = (lern_align_word){letters, i ? 99 * LERN_ALIGN_LONGEST_WORD : 1};
