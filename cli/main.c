@@ -4,8 +4,9 @@
 #include "commands/command.h"
 #include "output/output.h"
 
-static const command *const commands[] = {&learn_command, &recall_command, &forget_command, &merge_command,
-                                          &info_command,  &size_command,   &random_command, NULL};
+static const command *const commands[] = {&learn_command,  &recall_command, &match_command,
+                                          &forget_command, &merge_command,  &info_command,
+                                          &size_command,   &random_command, NULL};
 
 static const char introduction[] = "Lernmatrix recalls rows from misspelt and partial cues.\n"
                                    "\n"
@@ -19,6 +20,7 @@ static const char conclusion[] =
     "  lern recall words.txt recieve\n"
     "  lern learn people.csv -o people.lern\n"
     "  lern recall people.lern --in name='jon smyth' --in city=berln\n"
+    "  lern match people.csv visitors.csv\n"
     "\n"
     "'lern COMMAND --help' explains a command, and 'lern --version' names the release.\n"
     "Exit status: 0 done; 1 nothing found; 2 bad usage, input or file.\n";

@@ -6,6 +6,7 @@
 
 #include <getopt.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -131,6 +132,13 @@ int option_choice(const arguments *self, const option *which, const char *const 
         buffer_add_string(&listed, choices[i]);
     }
     fail("--%s takes %.*s, not '%s'", which->name, TEXT_ARGS(listed), value);
+}
+
+double number_in(const char *value)
+{
+    char *end = NULL;
+    const double number = strtod(value, &end);
+    return end > value && *end == '\0' && isfinite(number) ? number : NAN;
 }
 
 unsigned option_threads(const arguments *self)

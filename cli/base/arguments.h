@@ -41,6 +41,9 @@ size_t option_count(const arguments *self, const option *which, size_t absent);
 /* The value's position in `choices`, which NULL ends. */
 int option_choice(const arguments *self, const option *which, const char *const *choices, int absent);
 
+/* NaN unless all of `value` is a finite number. */
+double number_in(const char *value);
+
 /* As lern_run takes it. */
 unsigned option_threads(const arguments *self);
 

@@ -1,6 +1,7 @@
 #include "base/buffer.h"
 
 #include "base/message.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 
@@ -51,6 +52,14 @@ lern_text text_list_at(const text_list *self, size_t index)
     const size_t *ends = (const size_t *)self->ends.bytes;
     const size_t start = index > 0 ? ends[index - 1] : 0;
     return (lern_text){self->bytes.bytes + start, ends[index] - start};
+}
+
+bool text_list_has_name(const text_list *self, lern_text name)
+{
+    for (size_t i = 0; i < self->count; i++)
+        if (text_same_name(text_list_at(self, i), name))
+            return true;
+    return false;
 }
 
 void text_list_clear(text_list *self)

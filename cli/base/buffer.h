@@ -66,6 +66,8 @@ typedef struct text_list {
 void text_list_add(text_list *self, lern_text text);
 /* The text lives until the list next changes. */
 lern_text text_list_at(const text_list *self, size_t index);
+/* Ignores case and outer spaces. */
+bool text_list_has_name(const text_list *self, lern_text name);
 void text_list_clear(text_list *self);
 void text_list_free(text_list *self);
 

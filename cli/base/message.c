@@ -36,5 +36,6 @@ void fail(const char *format, ...)
     va_start(values, format);
     say(format, values);
     va_end(values);
+    progress_remove_unfinished();
     _Exit(STATUS_BAD_INPUT);
 }

@@ -16,6 +16,7 @@ static const char *current_activity;
 /* Shared with the signal handler, which may run on any thread. */
 static atomic_bool drawn, in_library;
 static atomic_int caught_signal;
+static const char *_Atomic unfinished_file;
 
 static double seconds_now(void)
 {
@@ -40,10 +41,23 @@ void progress_erase(void)
         drawn = write(STDERR_FILENO, erase, sizeof erase - 1) < 0;
 }
 
+void progress_set_unfinished(const char *path)
+{
+    unfinished_file = path;
+}
+
+void progress_remove_unfinished(void)
+{
+    const char *path = unfinished_file;
+    if (path)
+        (void)unlink(path);
+}
+
 /* Dying of the signal, rather than exiting, lets a shell loop around us stop too. */
 static void die_of(int number)
 {
     progress_erase();
+    progress_remove_unfinished();
     (void)signal(number, SIG_DFL);
     (void)raise(number);
 }
@@ -57,7 +71,7 @@ static void on_signal(int number)
 
 void progress_init(void)
 {
-    static const int stopping[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int stopping[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     const struct sigaction handled = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < sizeof stopping / sizeof *stopping; i++) {
         struct sigaction inherited;

@@ -18,4 +18,8 @@ void progress_count(const char *verb, uint64_t count, const char *things);
 /* Call before writing anything else to the terminal. */
 void progress_erase(void);
 
+/* A file to remove if a signal or a failure ends the process, or NULL. The path is borrowed. */
+void progress_set_unfinished(const char *path);
+void progress_remove_unfinished(void);
+
 #endif

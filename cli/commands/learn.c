@@ -10,13 +10,6 @@ const option output_option = {"output", 'o', "FILE", "where to save what is lear
 
 static const option append_option = {"append", 0, NULL, "add to what FILE holds, if it exists"};
 
-static bool is_same_file(const char *source, const struct stat *target)
-{
-    struct stat about;
-    const int result = strcmp(source, "-") == 0 ? fstat(STDIN_FILENO, &about) : stat(source, &about);
-    return result == 0 && about.st_dev == target->st_dev && about.st_ino == target->st_ino;
-}
-
 /* Only a learnt file may be replaced, or an empty one such as mktemp leaves. */
 void check_target(const char *source, const char *target)
 {
@@ -25,7 +18,7 @@ void check_target(const char *source, const char *target)
         fail("a learnt file cannot go to standard output; give -o a file's name");
     if (stat(target, &about) != 0)
         return;
-    if (source && is_same_file(source, &about))
+    if (source && is_same_file(source, target))
         fail("%s is the source itself; give -o another name", target);
     if (!S_ISREG(about.st_mode))
         fail("%s is not a regular file; give -o a file's name", target);

@@ -23,6 +23,13 @@ const char *input_name(const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
+bool is_same_file(const char *input, const char *other)
+{
+    struct stat a, b;
+    const int result = strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &a) : stat(input, &a);
+    return result == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 void lines_fail(const lines *self, uint64_t line, const char *format, ...)
 {
     char reason[2048];
@@ -42,7 +49,8 @@ static void open_decoder(lines *self)
 
 void lines_open(lines *self, const char *path, const char *encoding)
 {
-    *self = (lines){.name = input_name(path), .encoding = encoding, .may_rewind = true};
+    *self = (lines){
+        .name = input_name(path), .encoding = encoding, .encoding_option = "encoding", .may_rewind = true};
     self->descriptor = strcmp(path, "-") == 0 ? dup(STDIN_FILENO) : open(path, O_RDONLY);
     struct stat about;
     if (self->descriptor < 0 || fstat(self->descriptor, &about) != 0)
@@ -89,7 +97,8 @@ static void decode(lines *self)
 static bool read_more(lines *self)
 {
     if (self->undecodable)
-        lines_fail(self, self->number + 1, "the text is not %s; is --encoding right?", self->encoding);
+        lines_fail(self, self->number + 1, "the text is not %s; is --%s right?", self->encoding,
+                   self->encoding_option);
     if (self->at_end)
         return false;
     if (!self->may_rewind || self->origin >= 0) {
@@ -151,15 +160,20 @@ static void take_line_end(lines *self)
     self->ending = ending == self->usual_ending ? lf : ending;
 }
 
+static _Noreturn void refuse_bytes(const lines *self, const char *reason)
+{
+    lines_fail(self, self->number, "%s name the file's encoding, as in --%s windows-1252 or --%s utf-16",
+               reason, self->encoding_option, self->encoding_option);
+}
+
 static void check_is_text(const lines *self, lern_text line)
 {
-    const char *hint = "name the file's encoding, as in --encoding windows-1252 or --encoding utf-16";
     if (self->number == 1 && text_starts_with(line, "\x89LERN"))
         fail("%s holds a learnt file, where text is needed; a learnt file cannot be piped", self->name);
     if (!text_is_utf8(line))
-        lines_fail(self, self->number, "this is not UTF-8; %s", hint);
+        refuse_bytes(self, "this is not UTF-8;");
     if (memchr(line.bytes, '\0', line.size))
-        lines_fail(self, self->number, "found a NUL byte; remove it, or %s", hint);
+        refuse_bytes(self, "found a NUL byte; remove it, or");
 }
 
 bool lines_next(lines *self, lern_text *line)

@@ -16,6 +16,7 @@ typedef struct lines {
     int descriptor;
     off_t origin; /* where a regular file's text starts; -1 for a pipe */
     const char *encoding, *usual_ending;
+    const char *encoding_option; /* the one that messages suggest */
     iconv_t decoder;
     buffer undecoded, text;
     size_t next; /* where the next line starts in `text` */
@@ -24,6 +25,9 @@ typedef struct lines {
 
 /* What messages call `path`. */
 const char *input_name(const char *path);
+
+/* `input` may be "-". */
+bool is_same_file(const char *input, const char *other);
 
 /* "-" is standard input. A NULL `encoding` is UTF-8. */
 void lines_open(lines *self, const char *path, const char *encoding);

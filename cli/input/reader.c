@@ -98,6 +98,8 @@ reader *reader_open(const char *path, read_options options)
 {
     reader *self = allocate(1, sizeof *self);
     lines_open(&self->source, path, options.encoding);
+    if (options.encoding_option)
+        self->source.encoding_option = options.encoding_option;
     refuse_packed_file(path);
     if (options.cues_for && options.format == INPUT_TSV && !options.header_line && !options.separator &&
         !list_has_header(self, options.cues_for))

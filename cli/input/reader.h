@@ -26,10 +26,11 @@ bool has_extension(const char *path, const char *extension);
 input_format format_of_path(const char *path);
 
 typedef struct read_options {
-    input_format format;  /* an unknown one is read as a list */
-    const char *encoding; /* NULL is UTF-8 */
-    char separator;       /* 0 finds it */
-    uint64_t header_line; /* 0 finds it */
+    input_format format;         /* an unknown one is read as a list */
+    const char *encoding;        /* NULL is UTF-8 */
+    char separator;              /* 0 finds it */
+    uint64_t header_line;        /* 0 finds it */
+    const char *encoding_option; /* the one that messages suggest; NULL is --encoding */
 
     /* For files of cues. A list's lines are then cut at tabs, so its rows vary in width; and a TSV file is
      * such a list unless it has a header that names the table's columns. */

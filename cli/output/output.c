@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "base/progress.h"
+#include "output/divert.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -40,6 +41,7 @@ void output_end_line(void)
 void output_close(void)
 {
     output_flush();
+    divert_finish();
     if (output.bytes && close(STDOUT_FILENO) != 0)
         refuse();
     buffer_free(&output);

@@ -48,14 +48,6 @@ void writer_turn_sideways(writer *self)
     self->sideways = true;
 }
 
-static bool is_taken(const writer *self, lern_text name)
-{
-    for (size_t i = 0; i < self->names.count; i++)
-        if (text_same_name(text_list_at(&self->names, i), name))
-            return true;
-    return false;
-}
-
 void writer_add_column(writer *self, const char *prefix, lern_text name, column_kind kind)
 {
     buffer *spelt = &self->scratch;
@@ -66,7 +58,7 @@ void writer_add_column(writer *self, const char *prefix, lern_text name, column_
             buffer_add_string(spelt, prefix);
         buffer_add_text(spelt, name);
         prefixes++;
-    } while (*prefix && is_taken(self, buffer_text(spelt)));
+    } while (*prefix && text_list_has_name(&self->names, buffer_text(spelt)));
     text_list_add(&self->names, buffer_text(spelt));
     name = text_list_at(&self->names, self->names.count - 1);
 

@@ -21,12 +21,8 @@ lern_table *source_open_learnt(const char *path)
     return table;
 }
 
-static lern_rows *read_rows(const char *path, const arguments *given, bool needs_columns)
+lern_rows *source_new_rows(const reader *file)
 {
-    read_options reading = read_options_for(path, given);
-    if (reading.format == INPUT_UNKNOWN && needs_columns)
-        reading.format = INPUT_CSV;
-    reader *file = reader_open(path, reading);
     lern_text *names = allocate(file->names.count, sizeof *names);
     for (size_t i = 0; i < file->names.count; i++)
         names[i] = text_list_at(&file->names, i);
@@ -34,9 +30,24 @@ static lern_rows *read_rows(const char *path, const arguments *given, bool needs
     if (lern_rows_new(&rows, names, file->names.count) != LERN_OK)
         fail("%s: %s", file->source.name, lern_error());
     free(names);
+    return rows;
+}
+
+void source_add_row(lern_rows *rows, const reader *file, const row *latest)
+{
+    if (lern_rows_add(rows, latest->cells) != LERN_OK)
+        lines_fail(&file->source, latest->line, "%s", lern_error());
+}
+
+static lern_rows *read_rows(const char *path, const arguments *given, bool needs_columns)
+{
+    read_options reading = read_options_for(path, given);
+    if (reading.format == INPUT_UNKNOWN && needs_columns)
+        reading.format = INPUT_CSV;
+    reader *file = reader_open(path, reading);
+    lern_rows *rows = source_new_rows(file);
     for (row next; reader_next(file, &next);) {
-        if (lern_rows_add(rows, next.cells) != LERN_OK)
-            lines_fail(&file->source, next.line, "%s", lern_error());
+        source_add_row(rows, file, &next);
         if (next.number % ROWS_PER_REPORT == 0)
             progress_count("read", next.number, "rows");
     }

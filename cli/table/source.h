@@ -9,6 +9,10 @@ extern const option id_option, prior_option, code_option;
 
 lern_table *source_open_learnt(const char *path);
 
+/* No rows yet, under the file's columns. Free with lern_rows_free. */
+lern_rows *source_new_rows(const reader *file);
+void source_add_row(lern_rows *rows, const reader *file, const row *latest);
+
 /* Obeys LEARNING_OPTIONS and READING_OPTIONS. Text of unknown format is a list, unless an option names a
  * column: `needs_columns` says that one of the command's own does. */
 lern_table *source_learn(const char *path, const arguments *given, bool needs_columns);

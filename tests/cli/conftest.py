@@ -19,6 +19,19 @@ SAMPLES = {
         "031,Zoë Müller,nurse,Rome\n"
         "044,Jon Smyth,baker,Lagos\n"
     ),
+    "visitors.csv": (
+        "badge,Name,Job,City\n"
+        'V1,"Muller, Zoe",nurse,Rome\n'
+        "V2,Tariq Haddad,judge,Quito\n"
+        "V3,John Smiht,pilot,Berlin\n"
+    ),
+    "contacts.csv": (
+        "name,street,city\n"
+        "Priya Rao,14 Storgata,Oslo\n"
+        "Tariq Haddad,220 Calle Larga,Quito\n"
+        "Pria Rao,Storgata 14,Oslo\n"
+        "Mei Tanaka,3 Sakura Dori,Nagoya\n"
+    ),
 }
 
 

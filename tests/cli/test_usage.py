@@ -20,22 +20,23 @@ def test_examples_in_the_help_work(command):
     assert examples
     for example in examples:
         result = shell(example)
-        assert (result.status, result.err) == (0, ""), example
+        assert result.status == 0, result.err
+        assert result.err == "" or example.split()[:2] == ["lern", "match"], example
 
 
-@pytest.mark.parametrize("page", ["command.md", "input.md", "patterns.md", "cues.md"])
+@pytest.mark.parametrize("page", ["command.md", "input.md", "patterns.md", "cues.md", "matching.md"])
 def test_examples_in_the_docs_print_what_they_show(page):
     """Scores and sizes move with tuning, so only their form is compared."""
 
     def steady(text):
+        text = re.sub(r"\(\d+%\)", "(WEIGHT)", text)
         return re.sub(r"(?m)^(weights|bytes|unicode) .*", r"\1", re.sub(r"\d\.\d{6}", "SCORE", text))
 
     blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     assert blocks
     for example in re.split(r"(?m)^\$ ", "".join(blocks))[1:]:
         command, shown = example.split("\n", 1)
-        result = shell(command)
-        assert steady(result.err + result.out) == steady(shown), command
+        assert steady(shell(f"exec 2>&1; {command}").out) == steady(shown), command
 
 
 def test_every_option_is_documented():

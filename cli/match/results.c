@@ -1,0 +1,208 @@
+#include "match/results.h"
+
+#include "base/message.h"
+#include "base/text.h"
+#include "match/columns.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static match_side new_side(const text_list *names, int id_column)
+{
+    return (match_side){names, id_column, allocate(names->count, sizeof(lern_text)), 0};
+}
+
+static void add_column(writer *out, const char *name, column_kind kind)
+{
+    writer_add_column(out, "", lern_text_of(name), kind);
+}
+
+static void add_id_column(writer *out, const char *name, const match_side *side)
+{
+    add_column(out, name, side->id_column == LERN_NO_COLUMN ? COLUMN_NUMBER : COLUMN_TEXT);
+}
+
+/* The query's columns come last, but have the first claim on their names. */
+static void add_cell_columns(const match_results *self)
+{
+    writer *out = self->job->out;
+    text_list claimed = {0};
+    buffer name = {0};
+    for (size_t i = 0; self->query.names && i < self->query.names->count; i++) {
+        name.size = 0;
+        buffer_add_string(&name, "query_");
+        buffer_add_text(&name, text_list_at(self->query.names, i));
+        text_list_add(&claimed, buffer_text(&name));
+    }
+    for (size_t i = 0; i < self->row.names->count; i++) {
+        const lern_text own = text_list_at(self->row.names, i);
+        name.size = 0;
+        buffer_add_string(&name, text_list_has_name(&claimed, own) ? "row_" : "");
+        buffer_add_text(&name, own);
+        writer_add_column(out, "row_", buffer_text(&name), COLUMN_TEXT);
+    }
+    for (size_t i = 0; i < claimed.count; i++)
+        writer_add_column(out, "query_", text_list_at(&claimed, i), COLUMN_TEXT);
+    text_list_free(&claimed);
+    buffer_free(&name);
+}
+
+static void add_score_columns(const match_results *self)
+{
+    for (size_t i = 0; i < self->explained; i++) {
+        buffer name = {0};
+        buffer_add_string(&name, "score_");
+        columns_add_name(self->job, &self->job->learnt.pairings[i], &name);
+        writer_add_column(self->job->out, "column_", buffer_text(&name), COLUMN_NUMBER);
+        buffer_free(&name);
+    }
+}
+
+match_results results_open(const match_job *job)
+{
+    match_results self = {.job = job,
+                          .for_people = writer_is_for_people(job->out),
+                          .query = new_side(job->query_names, job->query_id_column),
+                          .row = new_side(&job->names, job->info.id_column),
+                          .explained = job->explains ? job->learnt.pairing_count : 0};
+    self.scores = allocate(self.explained, sizeof *self.scores);
+    self.shows_rank = !self.for_people || job->listed > 0;
+    add_id_column(job->out, "query", &self.query);
+    if (self.shows_rank)
+        add_column(job->out, "rank", COLUMN_NUMBER);
+    add_column(job->out, "score", COLUMN_NUMBER);
+    add_id_column(job->out, "id", &self.row);
+    /* Two tables' columns seldom fit on a terminal, and a person needs to see some of each. */
+    if (self.for_people) {
+        add_column(job->out, "asked", COLUMN_TEXT);
+        add_column(job->out, "found", COLUMN_TEXT);
+    } else {
+        add_cell_columns(&self);
+    }
+    add_score_columns(&self);
+    return self;
+}
+
+match_results results_open_groups(const match_job *job)
+{
+    match_results self = {.job = job,
+                          .for_people = writer_is_for_people(job->out),
+                          .row = new_side(&job->names, job->info.id_column)};
+    add_column(job->out, "group", COLUMN_NUMBER);
+    add_column(job->out, "size", COLUMN_NUMBER);
+    add_column(job->out, "score", COLUMN_NUMBER);
+    add_id_column(job->out, "id", &self.row);
+    if (self.for_people)
+        add_column(job->out, "row", COLUMN_TEXT);
+    else
+        add_cell_columns(&self);
+    return self;
+}
+
+void results_close(match_results *self)
+{
+    writer_close(self->job->out);
+    free(self->query.cells);
+    free(self->row.cells);
+    free(self->scores);
+}
+
+static void take_table_row(const match_results *self, match_side *side, size_t index)
+{
+    check(lern_table_row(self->job->table, index, side->cells, &side->number));
+}
+
+void results_set_query(match_results *self, size_t index)
+{
+    const query_stream *stream = self->job->stream;
+    if (!stream) {
+        take_table_row(self, &self->query, index);
+        return;
+    }
+    lern_rows_get(stream->batch, index, self->query.cells);
+    self->query.number = stream->first + index + 1;
+}
+
+static void write_id(writer *out, const match_side *side)
+{
+    if (side->id_column == LERN_NO_COLUMN)
+        write_count(out, side->number);
+    else
+        write_text(out, side->cells[side->id_column]);
+}
+
+static void write_joined(writer *out, const match_side *side)
+{
+    lern_text *shown = allocate(side->names->count, sizeof *shown);
+    size_t count = 0;
+    for (size_t i = 0; i < side->names->count; i++)
+        if ((int)i != side->id_column && !text_is_blank(side->cells[i]))
+            shown[count++] = side->cells[i];
+    write_list(out, shown, count);
+    free(shown);
+}
+
+static void write_cells(const match_results *self, const match_side *side)
+{
+    if (self->for_people)
+        write_joined(self->job->out, side);
+    else
+        for (size_t i = 0; i < side->names->count; i++)
+            write_text(self->job->out, side->cells[i]);
+}
+
+static void write_blanks(writer *out, size_t count)
+{
+    while (count-- > 0)
+        write_score(out, NAN);
+}
+
+static void write_no_partner(const match_results *self)
+{
+    writer *out = self->job->out;
+    write_blanks(out, self->shows_rank ? 3 : 2);
+    write_blanks(out, self->for_people ? 0 : self->row.names->count);
+    write_cells(self, &self->query);
+    write_blanks(out, self->for_people + self->explained);
+}
+
+void results_write(match_results *self, size_t rank, lern_hit hit)
+{
+    writer *out = self->job->out;
+    write_id(out, &self->query);
+    if (hit.row < 0) {
+        write_no_partner(self);
+        return;
+    }
+    take_table_row(self, &self->row, (size_t)hit.row);
+    if (self->shows_rank)
+        write_count(out, rank);
+    write_score(out, hit.score);
+    write_id(out, &self->row);
+    write_cells(self, self->for_people ? &self->query : &self->row);
+    write_cells(self, self->for_people ? &self->row : &self->query);
+    if (self->explained > 0)
+        check(lern_matcher_explain(self->job->matcher, self->query.cells, (size_t)hit.row, self->scores));
+    for (size_t i = 0; i < self->explained; i++)
+        write_score(out, self->scores[i]);
+}
+
+size_t results_list(match_results *self, const lern_hit *hits, size_t k)
+{
+    const double least = self->job->line_was_given ? self->job->line : 0;
+    size_t count = 0;
+    for (; count < k && hits[count].row >= 0 && hits[count].score >= least; count++)
+        results_write(self, count + 1, hits[count]);
+    return count;
+}
+
+void results_write_member(match_results *self, size_t index, lern_membership member)
+{
+    writer *out = self->job->out;
+    take_table_row(self, &self->row, index);
+    write_count(out, member.group);
+    write_count(out, member.size);
+    write_score(out, member.size > 1 ? member.score : NAN);
+    write_id(out, &self->row);
+    write_cells(self, &self->row);
+}
