@@ -6,10 +6,13 @@
 #include <string.h>
 #include <time.h>
 
-static const char usage[] = "usage: lern-bench-table kernel                            the kernel's name\n"
-                            "       lern-bench-table learn ROWS                        seconds, peak bytes\n"
-                            "       lern-bench-table recall ROWS CUES K THREADS BATCH  seconds, then hits\n"
-                            "ROWS and CUES are files with one on each line. BATCH is the cues in a call.";
+static const char usage[] =
+    "usage: lern-bench-table kernel                            the kernel's name\n"
+    "       lern-bench-table learn ROWS                        seconds, peak bytes\n"
+    "       lern-bench-table recall ROWS CUES K THREADS BATCH  seconds, then hits\n"
+    "       lern-bench-table append TABLE COUNT                seconds to learn, and to add\n"
+    "ROWS and CUES are files with one on each line. BATCH is the cues in a call.\n"
+    "TABLE is TSV with a column \"id\". COUNT rows are learnt, and the rest added one at a time.";
 
 enum {
     CACHE_LINE_BYTES = 64,
@@ -179,12 +182,57 @@ static void time_recall(const char *rows_path, const char *cues_path, const lern
     lern_table_free(table);
 }
 
+/* Gives the number of cells. */
+static size_t cut_at_tabs(const char *line, lern_text cells[static LERN_MAX_COLUMNS])
+{
+    size_t count = 0;
+    do {
+        cells[count] = (lern_text){line, strcspn(line, "\t\n")};
+        line += cells[count++].size;
+    } while (*line++ == '\t' && count < LERN_MAX_COLUMNS);
+    return count;
+}
+
+static void time_appending(const char *path, size_t learnt_rows)
+{
+    static lern_text cells[LERN_MAX_COLUMNS];
+    const lern_learn_options options = {.version = LERN_OPTIONS_VERSION, .id = "id", .run.threads = 1};
+    FILE *file = open_to_read(path);
+    char *line = NULL;
+    size_t capacity = 0, columns = 0;
+    lern_rows *rows = NULL;
+    lern_table *table = NULL;
+    double learning = 0, appending = 0;
+    while (getline(&line, &capacity, file) > 0) {
+        const size_t count = cut_at_tabs(line, cells);
+        if (rows && count != columns)
+            fail(path, "has rows of unequal width");
+        columns = count;
+        check(rows ? lern_rows_add(rows, cells) : lern_rows_new(&rows, cells, columns), path);
+        if (!table && lern_rows_count(rows) < learnt_rows)
+            continue;
+        double *seconds = table ? &appending : &learning;
+        const double start = seconds_now();
+        check(table ? lern_table_append(table, rows, &options.run) : lern_table_learn(&table, rows, &options),
+              path);
+        *seconds += seconds_now() - start;
+        lern_rows_clear(rows);
+    }
+    printf("%.9f %.9f\n", learning, appending);
+    free(line);
+    (void)fclose(file);
+    lern_rows_free(rows);
+    lern_table_free(table);
+}
+
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "kernel") == 0) {
         puts(lern_kernel_name());
     } else if (argc == 3 && strcmp(argv[1], "learn") == 0) {
         time_learning(argv[2]);
+    } else if (argc == 4 && strcmp(argv[1], "append") == 0) {
+        time_appending(argv[2], positive_number(argv[3]));
     } else if (argc == 7 && strcmp(argv[1], "recall") == 0) {
         lern_recall_options options = LERN_RECALL_OPTIONS_INIT;
         options.k = positive_number(argv[4]);

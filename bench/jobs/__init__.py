@@ -2,7 +2,20 @@
 
 from collections.abc import Callable, Iterator
 
-from bench.jobs import cues, kernels, learning, organisations, small_lists, spelling, start, threads, words
+from bench.jobs import (
+    appending,
+    cues,
+    kernels,
+    learning,
+    matching,
+    matching_speed,
+    organisations,
+    small_lists,
+    spelling,
+    start,
+    threads,
+    words,
+)
 from bench.report import Line
 from bench.setting import Setting
 
@@ -16,4 +29,10 @@ JOBS: dict[str, Callable[[Setting], Iterator[Line]]] = {
     "kernels": kernels.run,
     "small-lists": small_lists.run,
     "cues": cues.run,
+    "matching": matching.run,
+    "few-partners": matching.run_few_partners,
+    "duplicates": matching.run_duplicates,
+    "matching-speed": matching_speed.run,
+    "matching-million": matching_speed.run_million,
+    "appending": appending.run,
 }

@@ -1,0 +1,111 @@
+"""Pairs of tables whose true partners are known."""
+
+import csv
+import random
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from bench.setting import Setting
+from bench.workloads import MissingDataError
+
+PUBLIC = ("abt-buy", "amazon-google", "dblp-acm", "febrl4")
+PEOPLE = 100_000
+PEOPLE_QUERIES = 10_000  # where only quality is measured, as the peer takes a millisecond for each
+
+Pair = tuple[str, str]  # a query's id, and a row's
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Each file has a header, and ids in its first column, which is named `id`."""
+
+    name: str
+    left: Path
+    right: Path  # the queries
+    truth: frozenset[Pair]
+
+
+def header_of(path: Path) -> list[str]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return next(csv.reader(file))
+
+
+def rows_of(path: Path) -> Iterator[list[str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        yield from islice(csv.reader(file), 1, None)
+
+
+def write_table(
+    path: Path, header: Sequence[str], rows: Iterable[Sequence[str]], separator: str = ","
+) -> Path:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(rows)
+    return path
+
+
+def existing(path: Path) -> Path:
+    if not path.is_file():
+        raise MissingDataError(f"{path} is missing")
+    return path
+
+
+def in_folder(name: str, folder: Path) -> Tables:
+    truth = frozenset((right, left) for left, right in rows_of(existing(folder / "truth.csv")))
+    return Tables(name, existing(folder / "left.csv"), existing(folder / "right.csv"), truth)
+
+
+def public(setting: Setting, name: str) -> Tables:
+    assert setting.data
+    return in_folder(name, setting.data / "match" / name)
+
+
+def people(setting: Setting, rows: int = PEOPLE) -> Tables:
+    assert setting.data
+    folder = setting.scratch / f"people-{rows}"
+    if not folder.exists():
+        script = existing(setting.data.resolve().parent / "make-people.py")
+        subprocess.run([sys.executable, script, str(rows), folder], check=True)
+    return in_folder("people", folder)
+
+
+def first_queries(setting: Setting, tables: Tables, count: int) -> Tables:
+    rows = list(islice(rows_of(tables.right), count))
+    kept = {row[0] for row in rows}
+    right = write_table(setting.scratch / f"{tables.name}-first.csv", header_of(tables.right), rows)
+    return Tables(
+        tables.name, tables.left, right, frozenset(pair for pair in tables.truth if pair[0] in kept)
+    )
+
+
+def for_quality(setting: Setting) -> list[Tables]:
+    return [
+        *(public(setting, name) for name in PUBLIC),
+        first_queries(setting, people(setting), PEOPLE_QUERIES),
+    ]
+
+
+def thinned(setting: Setting, tables: Tables, percent: int) -> Tables:
+    """Without that share of the left rows, so that more queries have no partner."""
+    ids = [row[0] for row in rows_of(tables.left)]
+    removed = set(random.Random(percent).sample(ids, len(ids) * percent // 100))
+    rows = (row for row in rows_of(tables.left) if row[0] not in removed)
+    left = write_table(setting.scratch / f"{tables.name}-thinned.csv", header_of(tables.left), rows)
+    return Tables(
+        tables.name, left, tables.right, frozenset(pair for pair in tables.truth if pair[1] not in removed)
+    )
+
+
+def joined(setting: Setting, tables: Tables) -> Tables:
+    """Both tables shuffled into one, which is then both sides. The truth has each pair both ways round."""
+    sides = {"L": tables.left, "R": tables.right}
+    rows = [[mark + key, *cells] for mark, path in sides.items() for key, *cells in rows_of(path)]
+    random.Random(0).shuffle(rows)
+    path = write_table(setting.scratch / f"{tables.name}-joined.csv", header_of(tables.left), rows)
+    truth = [("R" + query, "L" + row) for query, row in tables.truth]
+    return Tables(tables.name, path, path, frozenset([*truth, *((row, query) for query, row in truth)]))
