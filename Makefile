@@ -11,6 +11,8 @@ BUILD_PACKAGES = gcc libc6-dev cmake pkg-config libutf8proc-dev libxxhash-dev li
 TEST_PACKAGES = $(BUILD_PACKAGES) libopenblas0 libcmocka-dev python3 python3-venv
 DEMO_PACKAGES = $(BUILD_PACKAGES) python3 wamerican-insane codespell wordnet-base pocketsphinx-en-us
 BENCH_PACKAGES = $(DEMO_PACKAGES) ieee-data time g++ python3-dev python3-venv pybind11-dev libopenblas0 python3-numpy
+PICTURE_PACKAGES = libpng-dev zlib1g-dev dataset-fashion-mnist
+TEST_PACKAGES += $(PICTURE_PACKAGES)
 
 C_FILES = $(shell find include src cli bench examples tests -name '*.[ch]')
 TEST_VENV = build/venv/test
@@ -55,6 +57,14 @@ bench:
 	@CMAKE_TOOLCHAIN_FILE="$(abspath bench/system-pybind11.cmake)" scripts/venv $(BENCH_VENV) bench/requirements.txt
 	@$(call compile,build)
 	$(BENCH_VENV)/bin/python -m bench --build build $(if $(DATA),--data "$(DATA)") $(BENCH_ARGS)
+
+# Each draws a picture of the pattern memory into build/.
+PICTURES = complete-images plot-noise recall-scene
+.PHONY: $(PICTURES)
+$(PICTURES):
+	@scripts/need $(BUILD_PACKAGES) $(PICTURE_PACKAGES)
+	@$(call compile,build,-DLERN_PICTURES=ON)
+	cd build && ./lern-$@
 
 lint:
 	@scripts/need $(TEST_PACKAGES) clang-format clang-tidy

@@ -5,11 +5,13 @@
 #include <lern/base.h>
 #include <lern/cues.h>
 #include <lern/distributed.h>
+#include <lern/features.h>
 #include <lern/masks.h>
 #include <lern/match.h>
 #include <lern/memory.h>
 #include <lern/patterns.h>
 #include <lern/rows.h>
+#include <lern/scenes.h>
 #include <lern/sizing.h>
 #include <lern/table.h>
 

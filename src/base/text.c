@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/random.h"
+
 #include <locale.h>
 #include <math.h>
 #include <stdlib.h>
@@ -45,6 +47,15 @@ size_t lern_text_valid_size(lern_text text)
     while (take_character(&rest) >= 0) {
     }
     return text.size - rest.size;
+}
+
+uint64_t lern_name_hash(lern_text name)
+{
+    uint64_t hash = 0;
+    name = lern_text_trim(name);
+    for (int32_t character; (character = take_character(&name)) >= 0;)
+        hash = lern_scramble(hash + (uint64_t)utf8proc_toupper(character));
+    return hash;
 }
 
 bool lern_same_name(lern_text a, lern_text b)

@@ -28,6 +28,9 @@ size_t lern_text_valid_size(lern_text text);
 /* Whether two names differ only by case and outer spaces. */
 bool lern_same_name(lern_text a, lern_text b);
 
+/* Alike for any two such names. */
+uint64_t lern_name_hash(lern_text name);
+
 /* Reads a finite number that is the whole text, written as in C whatever the locale. */
 bool lern_text_to_number(lern_text text, double *number);
 
