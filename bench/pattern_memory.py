@@ -82,7 +82,9 @@ class Memory:
         number = c_int()
         self.library.call("rule_parse", byref(number), rule.encode())
         options = Options(OPTIONS_VERSION, number, threshold=threshold, rounds=ROUNDS, run=Run(1))
-        self.library.call("memory_recall_many", self.handle, borrow(cues), byref(options), byref(self.answers))
+        self.library.call(
+            "memory_recall_many", self.handle, borrow(cues), byref(options), byref(self.answers)
+        )
         starts = np.ctypeslib.as_array(self.answers.starts, (len(cues) + 1,))
         return starts, np.ctypeslib.as_array(self.answers.positions, (int(starts[-1]),))
 

@@ -10,6 +10,7 @@ from bench.jobs import (
     matching,
     matching_speed,
     organisations,
+    patterns,
     small_lists,
     spelling,
     start,
@@ -35,4 +36,6 @@ JOBS: dict[str, Callable[[Setting], Iterator[Line]]] = {
     "matching-speed": matching_speed.run,
     "matching-million": matching_speed.run_million,
     "appending": appending.run,
+    "patterns": patterns.run,
+    "million-pairs": patterns.run_million,
 }

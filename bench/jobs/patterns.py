@@ -1,4 +1,4 @@
-"""The pattern memory against numba, with random pairs that set 29% of the weights; and the paper's million."""
+"""The pattern memory against numba, with 29% of the weights set; and the paper's million units."""
 
 import math
 import multiprocessing
@@ -51,7 +51,9 @@ def against(work: str, ours: float, peer_name: str, peer: float) -> Line:
     return Line(work, f"{figure(ours)} µs", f"{peer_name}: {figure(peer)} µs", peer / ours)
 
 
-def max_rule_line(work: str, rounds: int, ours: Memory, peer: numba_willshaw.Memory, cues: Array, answers: Array) -> Line:
+def max_rule_line(
+    work: str, rounds: int, ours: Memory, peer: numba_willshaw.Memory, cues: Array, answers: Array
+) -> Line:
     recalled = ours.recall(cues)
     if not all(map(np.array_equal, recalled, peer.recall(cues))):
         raise RuntimeError(f"{work}: the two memories' answers differ")
@@ -66,10 +68,13 @@ def rule_line(work: str, rounds: int, recall: Callable[[], Recalled], answers: A
 
 
 def reading_line(work: str, rounds: int, ours: Memory, cues: Array, units: int) -> Line:
-    bits = np.ones((units, units // 64), np.uint64)
-    numba_willshaw.read_rows(bits, cues[:1])
+    assert cues.shape[1] == 7
+    words = np.ones(units * units // 64 + 8, np.uint64)
+    first = -words.ctypes.data % 64 // 8  # so that rows start on cache lines, as ours do
+    bits = words[first : first + units * units // 64].reshape(units, -1)
+    numba_willshaw.read_seven_rows(bits, cues[:1])
     our_time, reading = microseconds(
-        rounds, CUES, partial(ours.recall, cues), partial(numba_willshaw.read_rows, bits, cues)
+        rounds, CUES, partial(ours.recall, cues), partial(numba_willshaw.read_seven_rows, bits, cues)
     )
     return against(work, our_time, "only reading the rows", reading)
 
@@ -88,13 +93,20 @@ def size_lines(setting: Setting, library: Library, units: int, ones: int, ratio:
     cues = questions[:CUES, : ones // 2].copy()
     yield max_rule_line(f"{name}: half a cue", rounds, ours, peer, cues, answers).at_least(ratio)
     noisy = np.hstack([questions[:CUES, : ones - 2], library.random(CUES, units, 2, 3 << 40)])
-    noisy = np.array([cue if len(set(cue)) == ones else whole for cue, whole in zip(noisy, questions, strict=False)])
+    noisy = np.array(
+        [cue if len(set(cue)) == ones else whole for cue, whole in zip(noisy, questions, strict=False)]
+    )
     yield max_rule_line(f"{name}: a whole cue with two ones moved", rounds, ours, peer, noisy, answers)
     del peer
     if largest:
         line = reading_line(f"{name}: half a cue", rounds, ours, cues, units)
         yield line.judged(f"within {MOST_OVER_READING}x", (line.ratio or 0) * MOST_OVER_READING >= 1)
-    yield rule_line(f"{name}: threshold, all but one", rounds, partial(ours.recall, cues, "threshold", ones // 2 - 1), answers)
+    yield rule_line(
+        f"{name}: threshold, all but one",
+        rounds,
+        partial(ours.recall, cues, "threshold", ones // 2 - 1),
+        answers,
+    )
     for rule in ("top", "bidirectional"):
         yield rule_line(f"{name}: {rule}", rounds, partial(ours.recall, cues, rule), answers)
     ours = Memory(library, units, questions, questions)

@@ -1,4 +1,4 @@
-"""The Willshaw memory that a researcher would write with numba: a byte for each weight, a row for each input."""
+"""A Willshaw memory as one would write it with numba: a byte for each weight, a row for each input."""
 
 import numba
 import numpy as np
@@ -43,18 +43,19 @@ def _recall(weights: Array, cues: Array, starts: Array, positions: Array) -> Non
         starts[number + 1] = found
 
 
-def _read_rows(bits: Array, cues: Array) -> Array:
+def _read_seven_rows(bits: Array, cues: Array) -> Array:
+    """Side by side, which is faster than one after another."""
     total = np.uint64(0)
-    for number in range(len(cues)):
-        for position in cues[number]:
-            row = bits[position]
-            for word in range(len(row)):
-                total ^= row[word]
+    for cue in cues:
+        a, b, c, d = bits[cue[0]], bits[cue[1]], bits[cue[2]], bits[cue[3]]
+        e, f, g = bits[cue[4]], bits[cue[5]], bits[cue[6]]
+        for word in range(len(a)):
+            total ^= a[word] ^ b[word] ^ c[word] ^ d[word] ^ e[word] ^ f[word] ^ g[word]
     return total
 
 
 learn, recall = numba.njit(_learn), numba.njit(_recall)
-read_rows = numba.njit(_read_rows)  # of a bit matrix, and nothing else
+read_seven_rows = numba.njit(_read_seven_rows)  # of a bit matrix, and nothing else
 
 
 class Memory:

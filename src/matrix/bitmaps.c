@@ -9,13 +9,14 @@
 
 enum {
     CACHED_BYTES = 1 << 19, /* a matrix this small gains nothing from grouping */
-    GROUPED_ONES = 1 << 22, /* of questions, at a time: more would push their answers out of the cache */
+    MOST_GROUPED_ONES = 1 << 22,
     ROWS_A_TASK = 256,
-    PAIRS_AHEAD = 8
+    PAIRS_AHEAD = 24
 };
 
 static inline void set_bits(uint64_t *bits, lern_pattern columns)
 {
+#pragma GCC unroll 4
     for (size_t i = 0; i < columns.count; i++)
         bits[columns.positions[i] / 64] |= (uint64_t)1 << columns.positions[i] % 64;
 }
@@ -34,6 +35,7 @@ static void join_in_order(const lern_weights *weights, const lern_pairs *pairs)
 typedef struct grouping {
     const lern_weights *weights;
     const lern_pairs *pairs;
+    size_t most_ones;  /* of questions, in hand at once */
     size_t first, end; /* the pairs in hand */
     uint32_t *starts;  /* of each row's members, and one more */
     uint32_t *members; /* pairs, counted from `first` */
@@ -46,10 +48,10 @@ static void group_next(grouping *work)
     uint32_t *next = work->starts + 1;
     memset(work->starts, 0, (work->weights->rows + 2) * sizeof *next);
     work->first = work->end;
-    for (size_t ones = 0; work->end < questions->count && work->end - work->first < GROUPED_ONES;
+    for (size_t ones = 0; work->end < questions->count && work->end - work->first < work->most_ones;
          work->end++) {
         const lern_pattern rows = lern_patterns_at(questions, work->end);
-        if ((ones += rows.count) > GROUPED_ONES)
+        if ((ones += rows.count) > work->most_ones)
             break;
         for (size_t at = 0; at < rows.count; at++)
             next[rows.positions[at] + 1]++;
@@ -61,29 +63,42 @@ static void group_next(grouping *work)
         for (size_t at = 0; at < rows.count; at++)
             work->members[next[rows.positions[at]]++] = (uint32_t)(i - work->first);
     }
+    memset(work->members + work->starts[work->weights->rows], 0, PAIRS_AHEAD * sizeof *work->members);
+}
+
+/* The answer of one member of a row. That of a later one is fetched meanwhile. */
+static inline lern_pattern member_answer(const lern_patterns *answers, const uint32_t *member)
+{
+    const lern_pattern later = lern_patterns_at(answers, member[PAIRS_AHEAD]);
+    __builtin_prefetch(later.positions);
+    __builtin_prefetch(later.positions + later.count);
+    return lern_patterns_at(answers, *member);
+}
+
+/* `fetched` says how much of the next row needs no fetching. */
+static void join_row(uint64_t *bits, size_t words, lern_patterns answers, const uint32_t *member,
+                     const uint32_t *end, size_t fetched)
+{
+    for (; member < end; member++) {
+        for (int line = 0; line < 2 && fetched < words; line++, fetched += LERN_LINE_WORDS)
+            __builtin_prefetch(bits + words + fetched, 1);
+        set_bits(bits, member_answer(&answers, member));
+    }
 }
 
 static lern_status join_some_rows(void *context, size_t task, unsigned worker)
 {
     (void)worker;
     const grouping *work = context;
-    const lern_patterns answers = *work->pairs->answers;
-    const uint32_t *members = work->members;
-    const size_t first = work->first, words = lern_bitmap_words(work->weights->columns);
-    const size_t end_row = lern_min((task + 1) * ROWS_A_TASK, work->weights->rows),
-                 last = work->starts[end_row];
+    const lern_patterns answers =
+        lern_patterns_part(work->pairs->answers, work->first, work->end - work->first);
+    const size_t words = lern_bitmap_words(work->weights->columns);
+    const size_t end_row = lern_min((task + 1) * ROWS_A_TASK, work->weights->rows);
     for (size_t row = task * ROWS_A_TASK; row < end_row; row++) {
         uint64_t *bits = work->weights->bits + row * words;
-        size_t fetched = row + 1 < end_row ? 0 : words; /* of the next row */
-        for (size_t i = work->starts[row], end = work->starts[row + 1]; i < end; i++) {
-            const lern_pattern later =
-                lern_patterns_at(&answers, first + members[lern_min(i + PAIRS_AHEAD, last - 1)]);
-            __builtin_prefetch(later.positions);
-            __builtin_prefetch(later.positions + later.count);
-            for (int line = 0; line < 2 && fetched < words; line++, fetched += LERN_LINE_WORDS)
-                __builtin_prefetch(bits + words + fetched, 1);
-            set_bits(bits, lern_patterns_at(&answers, first + members[i]));
-        }
+        const uint32_t *first = work->members + work->starts[row],
+                       *end = work->members + work->starts[row + 1];
+        join_row(bits, words, answers, first, end, row + 1 < end_row ? 0 : words);
     }
     return LERN_OK;
 }
@@ -96,8 +111,11 @@ lern_status lern_bitmaps_join(lern_weights *weights, const lern_pairs *pairs, co
         join_in_order(weights, pairs);
         return LERN_OK;
     }
-    grouping work = {weights, pairs, .starts = lern_alloc(weights->rows + 2, sizeof *work.starts),
-                     .members = lern_alloc(lern_min(ones, GROUPED_ONES), sizeof *work.members)};
+    /* Fewer pairs at a time keep their answers in the cache, but each turn is a pass over the matrix. */
+    const size_t lines = weights->rows * lern_bitmap_words(weights->columns) / LERN_LINE_WORDS;
+    const size_t most_ones = lern_min(lern_max(2 * lines, LERN_MAX_ONES), MOST_GROUPED_ONES);
+    grouping work = {weights, pairs, most_ones, .starts = lern_alloc(weights->rows + 2, sizeof *work.starts),
+                     .members = lern_alloc(lern_min(ones, most_ones) + PAIRS_AHEAD, sizeof *work.members)};
     const lern_status status = work.starts && work.members ? LERN_OK : LERN_NO_MEMORY;
     while (status == LERN_OK && work.end < pairs->count) {
         group_next(&work);

@@ -16,6 +16,13 @@ static inline lern_patterns lern_patterns_of(lern_pattern only)
     return (lern_patterns){.positions = only.positions, .count = 1, .ones = only.count};
 }
 
+static inline lern_patterns lern_patterns_part(const lern_patterns *all, size_t first, size_t count)
+{
+    if (all->starts)
+        return (lern_patterns){all->positions, count, all->starts + first, 0};
+    return (lern_patterns){lern_patterns_at(all, first).positions, count, NULL, all->ones};
+}
+
 /* The positions of them all, as one list. */
 static inline lern_pattern lern_patterns_joined(const lern_patterns *patterns)
 {
