@@ -214,10 +214,11 @@ static lern_status sum_keys(lern_sums *sums, lern_workspace *space, const lern_b
 }
 
 /* Adding several cues' sums would let one strong cue beat two weak ones. So each adds a rough logarithm of
- * its sum instead: a weight for each of these percentages of itself that it reaches. */
+ * its sum instead: a weight for each of these percentages of itself that it reaches. One slip loses about
+ * half of a word's features, so most of the weight lies below that. */
 static const struct {
     uint32_t percent, weight;
-} levels[LERN_LEVELS] = {{12, 4}, {20, 4}, {30, 2}, {42, 2}, {55, 2}, {70, 1}, {85, 1}, {93, 1}, {100, 1}};
+} levels[LERN_LEVELS] = {{0, 4}, {20, 7}, {30, 7}, {42, 3}, {55, 2}, {70, 1}, {85, 1}, {93, 1}, {100, 1}};
 
 static lern_status add_levels(const visit *at, const lern_coded_query *query, const lern_coded_cue *cue)
 {
@@ -241,7 +242,8 @@ static lern_status add_levels(const visit *at, const lern_coded_query *query, co
         return LERN_OK;
     const lern_key blank = lern_in_space(lern_make_key(LERN_KEY_BLANK, 0), cue_space);
     LERN_TRY(lern_select_rows(space, at->block, &blank, 1));
-    space->rows.items[0].weight = levels[0].weight;
+    /* As in the final score, a blank lies between a mismatch and a near match. */
+    space->rows.items[0].weight = levels[0].weight + levels[1].weight;
     lern_rows_sum(&space->sums, space->rows.items, 1, at->block->header.columns);
     return LERN_OK;
 }
