@@ -69,7 +69,8 @@ LERN_API lern_status lern_kind_of_file(lern_kind *kind, const char *path);
 
 /* Writers that each lock a path, open it, change it, save it and unlock it lose nothing of each other's.
  * Locking waits its turn, between threads as well as processes. Readers need no lock. If there is no such
- * file yet, the lock is on its whole folder. lern_unlock_file accepts NULL. */
+ * file yet, the lock is on its whole folder. A lock covers one save, after which the path names a new file.
+ * lern_unlock_file accepts NULL. */
 typedef struct lern_lock lern_lock;
 LERN_API lern_status lern_lock_file(lern_lock **lock, const char *path);
 LERN_API void lern_unlock_file(lern_lock *lock);

@@ -167,6 +167,18 @@ static void order_by_length(const lern_query *queries, size_t count, size_t *ord
         order[starts[length_class(&queries[i])]++] = i;
 }
 
+/* Tiles that are sorted by length meet bad queries out of order, which would let threads change the message.
+ */
+static lern_status find_first_refusal(const batch *work, lern_status met)
+{
+    lern_coded_query coded = {0};
+    lern_status status = LERN_OK;
+    for (size_t i = 0; status == LERN_OK && i < work->count; i++)
+        status = start_query(work, i, &coded);
+    lern_query_free(&coded);
+    return status == LERN_OK ? met : status;
+}
+
 lern_status lern_table_recall(const lern_table *table, const lern_query *queries, size_t count,
                               const lern_recall_options *options, lern_hit *hits)
 {
@@ -182,8 +194,10 @@ lern_status lern_table_recall(const lern_table *table, const lern_query *queries
         order_by_length(queries, count, order);
     }
     lern_table_begin_reading(table);
-    const lern_status status =
+    lern_status status =
         lern_pool_run(&work.options->run, (count + work.tile - 1) / work.tile, run_tile, &work);
+    if (order && (status == LERN_INVALID || status == LERN_TOO_LARGE))
+        status = find_first_refusal(&work, status);
     lern_table_end_reading(table);
     lern_free(order);
     return status;

@@ -1,5 +1,6 @@
 #include "table/table.h"
 
+#include "base/rwlock.h"
 #include "code/fold.h"
 #include "table/workspace.h"
 
@@ -12,12 +13,7 @@ lern_status lern_table_new(lern_table **table)
     *table = lern_alloc_zeroed(1, sizeof **table);
     if (!*table)
         return LERN_NO_MEMORY;
-#ifdef PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP
-    /* Otherwise glibc lets a stream of recalls keep a change waiting for ever. */
-    (*table)->lock = (pthread_rwlock_t)PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
-#else
-    (*table)->lock = (pthread_rwlock_t)PTHREAD_RWLOCK_INITIALIZER;
-#endif
+    (*table)->lock = (pthread_rwlock_t)LERN_FAIR_RWLOCK;
     (*table)->next_number = 1;
     (void)snprintf((*table)->unicode_version, sizeof(*table)->unicode_version, "%s", lern_unicode_version());
     return LERN_OK;
