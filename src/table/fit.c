@@ -51,7 +51,7 @@ static lern_status read_target(const lern_schema *schema, lern_workspace *space,
     const size_t first = cue->column < 0 ? 0 : (size_t)cue->column;
     const size_t end = cue->column < 0 ? schema->columns : first + 1;
     into->start = space->folded.letters.count;
-    into->likeness = -1;
+    into->likeness = into->spelling = -1;
     for (size_t column = first; column < end; column++) {
         if (!lern_is_searched(schema, column))
             continue;

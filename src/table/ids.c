@@ -82,7 +82,7 @@ static lern_status add_id(lern_segment *const *segments, size_t count, size_t id
     id = lern_text_trim(id);
     if (id.size == 0)
         return lern_fail(LERN_INVALID, "row %zu has a blank id", rows_before + row + 1);
-    const uint32_t *slot = NULL;
+    const uint32_t *slot = segments[count - 1]->parts[LERN_SEGMENT_IDS].bytes;
     for (size_t i = 0, passed = 0; i < count; passed += segments[i++]->rows) {
         LERN_TRY(find_slot(segments[i], id_column, id, &slot));
         if (*slot)
