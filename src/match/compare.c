@@ -14,6 +14,7 @@ enum {
 void lern_match_query_of(lern_match_query *query, const lern_matcher *matcher, const lern_text *cells)
 {
     query->matcher = matcher;
+    query->groups = NULL;
     query->own_row = -1;
     for (size_t i = 0; i < matcher->count; i++) {
         const int column = matcher->pairings[i].query_column;
@@ -25,6 +26,7 @@ lern_status lern_match_query_at(lern_match_query *query, const lern_matcher *mat
                                 size_t row)
 {
     query->matcher = matcher;
+    query->groups = NULL;
     query->own_row = source.rows ? -1 : (int64_t)row;
     for (size_t i = 0; i < matcher->count; i++) {
         const int column = matcher->pairings[i].query_column;

@@ -15,7 +15,8 @@ typedef struct lern_comparison {
 typedef struct lern_match_query {
     const lern_matcher *matcher;
     lern_text cells[LERN_MOST_PAIRINGS];
-    int64_t own_row; /* which is never its candidate; or -1 */
+    int64_t own_row;        /* which is never its candidate; or -1 */
+    const uint32_t *groups; /* if not NULL, nor is any row with the same value here */
 } lern_match_query;
 
 /* `cells` has one for each of the queries' columns. */

@@ -17,7 +17,7 @@ enum {
 #define PRIOR_STRANGER 0.25
 #define PRIOR_SPREAD 0.15
 /* Exact copies all score 1, which must not make a single slip look impossible. */
-#define LEAST_SPREAD 0.04
+#define LEAST_SPREAD 0.07
 #define LEAST_PARTNER_SPREAD 0.09
 #define LOWEST_LINE 0.2
 #define HIGHEST_LINE 0.95
@@ -25,6 +25,13 @@ enum {
 lern_lead lern_lead_of(const lern_hit *ranked, size_t count)
 {
     lern_lead lead = {.best = count ? ranked[0].score : 0, .rival_rank = count};
+    /* Copies of the query and then near copies, all the way down: the strangers are out of sight. */
+    const double copy = 0.99, near_copy = 0.7;
+    if (count >= LERN_MATCH_RESULTS && ranked[1].score >= copy &&
+        ranked[LERN_MATCH_RESULTS - 1].score >= near_copy) {
+        lead.rival = PRIOR_STRANGER;
+        return lead;
+    }
     double widest = -1;
     for (size_t rank = 1; rank <= count && rank < LERN_MATCH_RESULTS; rank++) {
         /* In a tiny table the strangers run out, which is no gap unless there are none at all. */
@@ -74,7 +81,7 @@ typedef struct mixture {
 static mixture fit_mixture(const lern_lead *leads, size_t count)
 {
     mixture model = {imagined(PRIOR_PARTNER), imagined(PRIOR_STRANGER), 0};
-    double partnered = 1, queries = 2;
+    double partnered = 1, queries = 2, rivals = 2 * PRIOR_STRANGER;
     for (const lern_lead *lead = leads; lead < leads + count; lead++) {
         /* Blank rows and rows with nothing in common would drag the strangers' curve out of shape. */
         if (lead->best == 0)
@@ -82,10 +89,12 @@ static mixture fit_mixture(const lern_lead *leads, size_t count)
         add_score(&model.partners, lead->best, lead->chance);
         add_score(&model.strangers, lead->best, 1 - lead->chance);
         add_score(&model.strangers, lead->rival, LERN_RIVAL_WEIGHT * lead->chance);
-        partnered += lead->chance, queries++;
+        partnered += lead->chance, rivals += lead->rival, queries++;
     }
     settle(&model.partners, LEAST_PARTNER_SPREAD);
     settle(&model.strangers, LEAST_SPREAD);
+    /* With no partners at all, their curve would otherwise settle on the best strangers. */
+    model.partners.mean = fmax(model.partners.mean, fmin(rivals / queries + LERN_LEAST_LEAD, 1));
     model.share = partnered / queries;
     return model;
 }

@@ -3,7 +3,6 @@
 #include "base/pool.h"
 #include "base/text.h"
 #include "match/search.h"
-#include "table/hits.h"
 
 #include <math.h>
 
@@ -83,31 +82,21 @@ lern_status lern_matcher_begin(const lern_matcher *matcher, bool needs_within)
     return lern_fail(LERN_INVALID, "the table has changed since the matcher was made");
 }
 
-typedef struct results {
-    lern_hit *hits;
-    size_t k;
-} results;
-
-static void keep_best(void *context, const lern_candidates *found)
-{
-    const results *into = context;
-    lern_hits_choose(found->rows, found->count, into->hits + found->place * into->k, into->k);
-}
-
 static lern_status find(const lern_matcher *matcher, const lern_rows *rows, size_t first, size_t count,
-                        results into, const lern_run *run)
+                        size_t k, const lern_run *run, lern_hit *hits)
 {
     const lern_source queries = {matcher->table, rows};
-    if (into.k == 0)
+    if (k == 0)
         return lern_fail(LERN_INVALID, "k, the number of candidates for each query, must be at least 1");
     if (lern_source_names(queries)->ends.count != matcher->query_columns)
         return lern_fail(LERN_INVALID, "the queries have %zu columns, and the matcher's sample had %zu",
                          lern_source_names(queries)->ends.count, matcher->query_columns);
     LERN_TRY(lern_matcher_begin(matcher, !rows));
     const size_t total = lern_source_count(queries);
-    const lern_search search = {matcher, queries, first, count, false, into.k, keep_best, &into};
+    const lern_search search = {
+        .matcher = matcher, .queries = queries, .first = first, .count = count, .k = k};
     const lern_status status = first <= total && count <= total - first
-                                   ? lern_search_run(&search, run)
+                                   ? lern_search_hits(search, run, hits)
                                    : lern_fail(LERN_INVALID, "the table has only %zu rows", total);
     lern_table_end_reading(matcher->table);
     return status;
@@ -116,13 +105,13 @@ static lern_status find(const lern_matcher *matcher, const lern_rows *rows, size
 lern_status lern_matcher_find(const lern_matcher *matcher, const lern_rows *queries, size_t k,
                               const lern_run *run, lern_hit *hits)
 {
-    return find(matcher, queries, 0, lern_rows_count(queries), (results){hits, k}, run);
+    return find(matcher, queries, 0, lern_rows_count(queries), k, run, hits);
 }
 
 lern_status lern_matcher_find_within(const lern_matcher *matcher, size_t first, size_t count, size_t k,
                                      const lern_run *run, lern_hit *hits)
 {
-    return find(matcher, NULL, first, count, (results){hits, k}, run);
+    return find(matcher, NULL, first, count, k, run, hits);
 }
 
 static lern_status explain(const lern_matcher *matcher, lern_workspace *space, const lern_text *cells,

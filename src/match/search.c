@@ -2,6 +2,7 @@
 
 #include "base/pool.h"
 #include "match/tuning.h"
+#include "table/hits.h"
 #include "table/scan.h"
 
 enum {
@@ -34,7 +35,8 @@ static lern_status admit(const void *context, lern_workspace *space, size_t row,
     const lern_match_query *query = context;
     const lern_matcher *matcher = query->matcher;
     const lern_segment *segment = lern_contents_segment(&matcher->table->contents, row);
-    *admitted = (int64_t)row != query->own_row;
+    *admitted =
+        query->groups ? query->groups[row] != query->groups[query->own_row] : (int64_t)row != query->own_row;
     for (size_t i = 0; *admitted && i < matcher->count; i++) {
         if (!matcher->pairings[i].exact)
             continue;
@@ -133,9 +135,11 @@ static lern_status pool_keys(lern_coded_query *coded, const lern_match_query *qu
 static lern_status start_query(const lern_search *search, size_t place, lern_match_query *query,
                                lern_coded_query *coded)
 {
-    const size_t row =
-        search->sampled ? lern_sampled_row(search->queries, place, search->count) : search->first + place;
+    const size_t row = search->sampled ? lern_sampled_row(search->queries, place, search->count)
+                       : search->rows  ? search->rows[place]
+                                       : search->first + place;
     LERN_TRY(lern_match_query_at(query, search->matcher, search->queries, row));
+    query->groups = search->groups;
     LERN_TRY(lern_match_code(coded, query));
     LERN_TRY(pool_keys(coded, query));
     for (size_t shape = 0; shape < LERN_SHAPES; shape++)
@@ -201,4 +205,23 @@ lern_status lern_search_run(const lern_search *search, const lern_run *run)
     tile model = {.search = search,
                   .size = lern_min(lern_tile_size(search->matcher->table, search->count, run), WIDEST_TILE)};
     return lern_pool_run(run, (search->count + model.size - 1) / model.size, run_tile, &model);
+}
+
+typedef struct results {
+    lern_hit *hits;
+    size_t k;
+} results;
+
+static void keep_best(void *context, const lern_candidates *found)
+{
+    const results *into = context;
+    lern_hits_choose(found->rows, found->count, into->hits + found->place * into->k, into->k);
+}
+
+lern_status lern_search_hits(lern_search search, const lern_run *run, lern_hit *hits)
+{
+    results into = {hits, search.k};
+    search.receive = keep_best;
+    search.context = &into;
+    return lern_search_run(&search, run);
 }

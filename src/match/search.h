@@ -20,11 +20,18 @@ typedef struct lern_search {
     size_t k;
     void (*receive)(void *context, const lern_candidates *candidates); /* called from any thread */
     void *context;
+
+    /* For duplicates, and either may be NULL. */
+    const uint32_t *rows;   /* the queries, in place of those from `first` on */
+    const uint32_t *groups; /* for each row: none in a query's own is its candidate */
 } lern_search;
 
 /* The most candidates that a query can have. */
 size_t lern_search_width(const lern_search *search);
 
 lern_status lern_search_run(const lern_search *search, const lern_run *run);
+
+/* Runs it with a receiver that fills k hits for each query. */
+lern_status lern_search_hits(lern_search search, const lern_run *run, lern_hit *hits);
 
 #endif

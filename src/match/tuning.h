@@ -37,6 +37,8 @@
 #define LERN_RIVAL_WEIGHT 3.0
 /* How much more a gap in a query's scores counts for each rank further down. */
 #define LERN_GAP_GROWTH 0.1
+/* The least by which partners' mean score exceeds rivals'. */
+#define LERN_LEAST_LEAD 0.24
 /* The share of rows that pairing one to one is taken to leave free, at least. */
 #define LERN_FEWEST_FREE 0.1
 

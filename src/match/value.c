@@ -1,5 +1,6 @@
 #include "match/value.h"
 
+#include "base/alloc.h"
 #include "base/text.h"
 
 #include <utf8proc.h>
@@ -18,47 +19,78 @@ static bool is_letter(char byte)
     return (byte | ' ') >= 'a' && (byte | ' ') <= 'z';
 }
 
-/* The bytes of a space or the sign of a unit, or 0 for anything else. */
-static size_t unit_size(const char *at, const char *end)
+/* Gives its bytes, or 0 if there is none. */
+static size_t read_character(const char *at, const char *end, int32_t *character)
+{
+    const utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)at, end - at, character);
+    return size > 0 ? (size_t)size : 0;
+}
+
+static bool is_separator(int32_t character)
+{
+    return character == '.' || character == ',' || character == '\'' ||
+           utf8proc_category(character) == UTF8PROC_CATEGORY_ZS;
+}
+
+/* Passes over spaces, and currency and percent signs. */
+static const char *skip_units(const char *at, const char *end)
 {
     int32_t character = 0;
-    const utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)at, end - at, &character);
-    if (size <= 0)
-        return 0;
-    const utf8proc_category_t category = utf8proc_category(character);
-    return character == '%' || category == UTF8PROC_CATEGORY_SC || category == UTF8PROC_CATEGORY_ZS
-               ? (size_t)size
-               : 0;
+    for (size_t size = 0; at < end && !is_digit(*at) && (size = read_character(at, end, &character));
+         at += size) {
+        const utf8proc_category_t category = utf8proc_category(character);
+        if (character != '%' && category != UTF8PROC_CATEGORY_SC && category != UTF8PROC_CATEGORY_ZS)
+            break;
+    }
+    return at;
+}
+
+/* Gives false if the marks between the digits make no sense. */
+static bool read_digits(const char **from, const char *end, double *number)
+{
+    uint64_t whole = 0;
+    size_t digits = 0, after_mark = 0, marks = 0;
+    int32_t mark = 0;
+    bool mixed_marks = false;
+    const char *at = *from;
+    for (size_t size = 1; at < end; at += size) {
+        int32_t character = 0;
+        size = is_digit(*at) ? 1 : read_character(at, end, &character);
+        if (is_digit(*at)) {
+            whole = 10 * whole + (uint64_t)(*at - '0');
+            digits++, after_mark++;
+            continue;
+        }
+        if (!size || at + size == end || !is_digit(at[size]) || !is_separator(character))
+            break;
+        if (mark && (after_mark != 3 || mixed_marks))
+            return false;
+        mixed_marks = mark && mark != character;
+        mark = character, marks++, after_mark = 0;
+    }
+    const size_t before_mark = digits - after_mark;
+    const bool lone_comma_groups = after_mark == 3 && before_mark <= 3 && whole >= 1000;
+    const bool decimal =
+        (mark == '.' || mark == ',') && (mixed_marks || (marks == 1 && (mark == '.' || !lone_comma_groups)));
+    double scale = 1;
+    for (size_t i = 0; decimal && i < lern_min(after_mark, EXACT_DIGITS); i++)
+        scale *= 10;
+    *from = at;
+    *number = (double)whole / scale;
+    return digits > 0 && digits <= EXACT_DIGITS && (decimal || !mark || after_mark == 3);
 }
 
 bool lern_read_number(lern_text text, double *number)
 {
-    uint64_t whole = 0;
-    size_t digits = 0, after_mark = 0, marks = 0;
-    char mark = 0;
-    bool negative = false, mixed_marks = false;
-    for (const char *at = text.bytes, *end = at + text.size; at < end;) {
-        size_t size = 1;
-        if (is_digit(*at) && ++digits <= EXACT_DIGITS) {
-            whole = 10 * whole + (uint64_t)(*at - '0');
-            after_mark++;
-        } else if ((*at == '.' || *at == ',') && (!mark || after_mark == 3)) {
-            mixed_marks |= mark && mark != *at;
-            mark = *at, marks++, after_mark = 0;
-        } else if ((*at == '-' || *at == '+') && digits == 0) {
-            negative = *at == '-';
-        } else if (is_digit(*at) || (size = unit_size(at, end)) == 0) {
-            return false;
-        }
-        at += size;
-    }
-    const bool groups = !mixed_marks && (marks > 1 || (mark == ',' && after_mark == 3 && whole >= 1000));
-    if (digits == 0 || (groups && after_mark != 3))
+    if (text.size == 0)
         return false;
-    double scale = 1;
-    for (size_t i = 0; mark && !groups && i < after_mark; i++)
-        scale *= 10;
-    *number = (negative ? -1 : 1) * (double)whole / scale;
+    const char *end = text.bytes + text.size, *at = skip_units(text.bytes, end);
+    const bool negative = at < end && *at == '-';
+    at = skip_units(at + (negative || (at < end && *at == '+')), end);
+    double size = 0;
+    if (!read_digits(&at, end, &size) || skip_units(at, end) != end)
+        return false;
+    *number = negative ? -size : size;
     return true;
 }
 
@@ -94,9 +126,9 @@ static bool take_field(const char **from, const char *end, field *taken)
         at++;
     if (taken->digits == 0 && (taken->value = month_named(letters, (size_t)(at - letters))) == 0)
         return false;
-    /* Two letters after digits are an ordinal's ending, and one is the T before a time. */
+    /* After digits, two letters are an ordinal's ending and one is the T before a time. More are a month. */
     if (taken->digits && at - letters > 2)
-        return false;
+        at = letters;
     while (at < end && *at && strchr("-/., ", *at))
         at++;
     *from = at;
