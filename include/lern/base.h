@@ -51,6 +51,14 @@ typedef struct lern_run {
     void *context;
 } lern_run;
 
+/* A cue that the caller works out, such as an embedding's similarity to each of a cue memory's words or a
+ * table's rows. */
+typedef struct lern_outside_cue {
+    const float *strengths;  /* each from 0, which is no link, to 1 */
+    const uint32_t *targets; /* whose they are; or NULL, for one strength for each in order */
+    size_t count;
+} lern_outside_cue;
+
 /* The instruction set in use: "avx512", "avx2", "neon" or "baseline". It is the widest that the CPU has,
  * unless the environment variable LERN_KERNEL names another that it has. */
 LERN_API const char *lern_kernel_name(void);

@@ -97,13 +97,6 @@ typedef enum lern_cue_method {
 LERN_API lern_status lern_cue_method_parse(lern_cue_method *method, const char *name);
 LERN_API const char *lern_cue_method_name(lern_cue_method method);
 
-/* A cue that the caller works out, such as an embedding's similarity to each target. */
-typedef struct lern_outside_cue {
-    const float *strengths;  /* each from 0, which is no link, to 1 */
-    const uint32_t *targets; /* whose they are; or NULL, for one strength for every word in order */
-    size_t count;
-} lern_outside_cue;
-
 /* A query with no cues finds nothing. A word that is given twice counts twice. */
 typedef struct lern_cue_query {
     const uint32_t *words;

@@ -112,6 +112,8 @@ typedef struct lern_cue {
 typedef struct lern_query {
     const lern_cue *cues;
     size_t count;
+    const lern_outside_cue *outside; /* for the align measure only; their targets are rows, from 0 */
+    size_t outside_count;
 } lern_query;
 
 typedef struct lern_hit {
@@ -150,7 +152,8 @@ typedef struct lern_recall_options {
 LERN_API lern_status lern_table_recall(const lern_table *table, const lern_query *queries, size_t count,
                                        const lern_recall_options *options, lern_hit *hits);
 
-/* Fills `scores` with how well each of the query's cues fits `row`, in [0, 1], or NaN for a blank cue. */
+/* Fills `scores` with how well each of the query's cues fits `row`, in [0, 1], or NaN for a blank cue; and
+ * then with each outside cue's strength. */
 LERN_API lern_status lern_table_explain(const lern_table *table, const lern_query *query, size_t row,
                                         const lern_recall_options *options, double *scores);
 

@@ -1,6 +1,7 @@
 #include "table/fit.h"
 
 #include "base/text.h"
+#include "cues/combine.h"
 #include "table/tuning.h"
 #include "table/word_fit.h"
 
@@ -131,8 +132,23 @@ lern_status lern_fit_cue(const lern_table *table, lern_workspace *space, const l
     return LERN_OK;
 }
 
-double lern_geometric_mean(double product, size_t count)
+double lern_fits_intersect(const double *fits, size_t cues, size_t stride)
 {
+    const lern_combining rule = {LERN_CUES_LOG, LERN_CUE_FLOOR};
+    const double blank = (0.2 - rule.floor) / (1 - rule.floor); /* so that it counts as 0.2 */
+    lern_tally tally = lern_tally_start(rule);
+    bool any = false;
+    for (size_t cue = 0; cue < cues; cue++) {
+        lern_tally_add(rule, &tally, fits[cue * stride] < 0 ? blank : fits[cue * stride]);
+        any |= fits[cue * stride] > 0;
+    }
+    if (!any || cues == 1)
+        return any ? fits[0] : 0;
     /* The last bit of pow differs between C libraries. */
-    return round(pow(product, 1 / (double)count) * 0x1p32) * 0x1p-32;
+    return round(pow(lern_tally_merit(rule, tally, (uint32_t)cues), 1 / (double)cues) * 0x1p32) * 0x1p-32;
+}
+
+double lern_completion_fit(size_t letters)
+{
+    return lern_word_fit(LERN_INSIDE, (int)letters * LERN_EDIT);
 }

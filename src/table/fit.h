@@ -11,13 +11,11 @@
 lern_status lern_fit_cue(const lern_table *table, lern_workspace *space, const lern_coded_query *query,
                          const lern_coded_cue *cue, const lern_hit *rows, size_t count, double *fits);
 
-/* What a cue's fit counts for beside others'. A row's score is the geometric mean of these. */
-static inline double lern_fit_among_several(double fit)
-{
-    const double blank = 0.2, floor = 0.02;
-    return fit < 0 ? blank : floor + (1 - floor) * fit;
-}
+/* The geometric mean of a row's floored fits to some cues, which lie `stride` apart. It is the fit itself if
+ * there is one, and 0 if none fits. */
+double lern_fits_intersect(const double *fits, size_t cues, size_t stride);
 
-double lern_geometric_mean(double product, size_t count);
+/* The most that a row scores if it is one word and begins with a cue of this many letters. */
+double lern_completion_fit(size_t letters);
 
 #endif

@@ -35,6 +35,16 @@ void lern_hits_sort(lern_hit *hits, size_t count)
     memcpy(hits, sorted, count * sizeof *hits);
 }
 
+size_t lern_hits_unique(lern_hit *hits, size_t count)
+{
+    qsort(hits, count, sizeof *hits, best_first);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (kept == 0 || hits[kept - 1].row != hits[i].row)
+            hits[kept++] = hits[i];
+    return kept;
+}
+
 void lern_hits_choose(lern_hit *candidates, size_t count, lern_hit *hits, size_t k)
 {
     lern_hits_sort(candidates, count);

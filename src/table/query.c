@@ -14,6 +14,7 @@ void lern_query_free(lern_coded_query *coded)
     lern_free(coded->cues.items);
     lern_folded_free(&coded->folded);
     lern_texts_free(&coded->spellings);
+    lern_free(coded->outside.strengths.items);
     lern_free(coded->words.items);
     lern_free(coded->word_shares.items);
     lern_free(coded->word_keys.items);
@@ -44,9 +45,9 @@ static lern_status check_cue(const lern_table *table, const lern_cue *cue)
 
 static lern_status fold_cues(lern_coded_query *coded, const lern_table *table, const lern_query *query)
 {
-    if (query->count > LERN_MAX_CUES)
-        return lern_fail(LERN_TOO_LARGE, "a query has %zu cues, and the limit is %d", query->count,
-                         LERN_MAX_CUES);
+    if (query->count > LERN_MAX_CUES || query->outside_count > LERN_MAX_CUES - query->count)
+        return lern_fail(LERN_TOO_LARGE, "a query has %zu cues, and the limit is %d",
+                         query->count + query->outside_count, LERN_MAX_CUES);
     LERN_TRY(LERN_RESERVE(coded->cues, query->count));
     for (size_t place = 0; place < query->count; place++) {
         const lern_cue *cue = &query->cues[place];
@@ -231,6 +232,7 @@ lern_status lern_query_code(lern_coded_query *coded, const lern_table *table, co
         0;
     coded->pooling = (lern_pooling){0};
     LERN_TRY(fold_cues(coded, table, query));
+    LERN_TRY(lern_outside_read(&coded->outside, query, table->contents.rows));
     for (size_t i = 0; i < coded->cues.count; i++) {
         lern_coded_cue *cue = &coded->cues.items[i];
         sketch(cue);

@@ -3,7 +3,7 @@
 #define LERN_TABLE_QUERY_H
 
 #include "code/text_code.h"
-#include "table/shortlist.h"
+#include "table/outside.h"
 
 enum {
     LERN_HEAVIEST = 12 /* the weight of a cue's feature */
@@ -51,6 +51,7 @@ typedef struct lern_coded_query {
     LERN_ARRAY(uint16_t) weights; /* of `keys` */
     LERN_ARRAY(uint64_t) counts;  /* scratch */
     size_t home;                  /* the block of words that it visits first */
+    lern_outside outside;
     lern_pooling pooling;
     lern_shortlist shortlists[LERN_SHAPES];
 } lern_coded_query;

@@ -34,27 +34,6 @@ static lern_status fit_cue(const lern_table *table, lern_workspace *space, const
     return lern_fit_cue(table, space, query, &query->cues.items[cue], rows, count, fits);
 }
 
-/* A row that no cue fits gets 0. */
-static lern_status score_candidates(const lern_table *table, lern_workspace *space,
-                                    const lern_coded_query *query, const lern_similarity *similarity)
-{
-    lern_hit *rows = space->candidates.items;
-    const size_t count = space->candidates.count, cues = query->cues.count;
-    LERN_TRY(LERN_RESERVE(space->fits, cues * count));
-    double *fits = space->fits.items;
-    for (size_t cue = 0; cue < cues; cue++)
-        LERN_TRY(fit_cue(table, space, query, cue, similarity, rows, count, fits + cue * count));
-    for (size_t i = 0; i < count; i++) {
-        double best = 0, product = 1;
-        for (size_t cue = 0; cue < cues; cue++) {
-            best = fits[cue * count + i] > best ? fits[cue * count + i] : best;
-            product *= lern_fit_among_several(fits[cue * count + i]);
-        }
-        rows[i].score = cues > 1 && best > 0 ? lern_geometric_mean(product, cues) : best;
-    }
-    return LERN_OK;
-}
-
 /* An unlikely row loses in proportion to its misfit, so a prior never overturns an exact match. */
 static lern_status apply_prior(const lern_contents *contents, lern_hit *hit)
 {
@@ -67,23 +46,83 @@ static lern_status apply_prior(const lern_contents *contents, lern_hit *hit)
     return LERN_OK;
 }
 
-static lern_status choose_hits(const lern_table *table, lern_workspace *space, const lern_coded_query *query,
+/* Scores the candidates from `first` on. */
+static lern_status score_candidates(const lern_table *table, lern_workspace *space,
+                                    const lern_coded_query *query, const lern_similarity *similarity,
+                                    size_t first)
+{
+    const lern_outside *outside = &query->outside;
+    lern_hit *rows = space->candidates.items + first;
+    const size_t count = space->candidates.count - first, cues = query->cues.count;
+    LERN_TRY(LERN_RESERVE(space->fits, (cues + outside->count) * count));
+    double *fits = space->fits.items;
+    for (size_t cue = 0; cue < cues; cue++)
+        LERN_TRY(fit_cue(table, space, query, cue, similarity, rows, count, fits + cue * count));
+    for (size_t i = 0; i < count; i++) {
+        for (size_t cue = 0; cue < outside->count; cue++)
+            fits[(cues + cue) * count + i] =
+                outside->strengths.items[(size_t)rows[i].row * outside->count + cue];
+        rows[i].score = lern_fits_intersect(fits + i, cues + outside->count, count);
+        if (table->schema.prior_column >= 0 && similarity->measure == LERN_MEASURE_ALIGN)
+            LERN_TRY(apply_prior(&table->contents, &rows[i]));
+    }
+    return LERN_OK;
+}
+
+static lern_status add_candidates(lern_workspace *space, const lern_shortlist *list)
+{
+    LERN_TRY(LERN_RESERVE(space->candidates, space->candidates.count + list->entries.count));
+    space->candidates.count += lern_shortlist_rows(list, space->candidates.items + space->candidates.count);
+    return LERN_OK;
+}
+
+/* Whether the cue may be the start of a word, since no row fits as well as such a word would. */
+static bool wants_completions(const lern_workspace *space, const lern_coded_query *query)
+{
+    const size_t fewest_letters = 3;
+    if (query->cues.count != 1 || query->words.count != 1 || query->word_keys.count == 0 ||
+        query->cues.items[0].letters.count < fewest_letters ||
+        query->cues.items[0].letters.count >= LERN_LONGEST_WORD)
+        return false;
+    const double completion = lern_completion_fit(query->cues.items[0].letters.count);
+    bool wanted = true;
+    for (size_t i = 0; i < space->candidates.count; i++)
+        wanted &= space->candidates.items[i].score <= completion;
+    return wanted;
+}
+
+/* Scores a further shortlist: the rows that the outside cues favour, or else any completions. */
+static lern_status widen(const lern_table *table, lern_workspace *space, lern_coded_query *query,
+                         const lern_recall_options *options)
+{
+    lern_shortlist *list = &query->shortlists[LERN_WORDS];
+    const size_t scored = space->candidates.count;
+    const size_t keep = lern_min(lern_max(options->k, USUAL_RESULTS), table->contents.rows);
+    if (keep == 0 || (query->outside.count == 0 && !wants_completions(space, query)))
+        return LERN_OK;
+    LERN_TRY(lern_shortlist_start(list, keep));
+    if (query->outside.count)
+        lern_outside_scan(&query->outside, list);
+    else
+        LERN_TRY(lern_scan_completions(table, space, query));
+    LERN_TRY(add_candidates(space, list));
+    if (space->candidates.count == scored)
+        return LERN_OK;
+    LERN_TRY(score_candidates(table, space, query, &options->similarity, scored));
+    space->candidates.count = lern_hits_unique(space->candidates.items, space->candidates.count);
+    return LERN_OK;
+}
+
+static lern_status choose_hits(const lern_table *table, lern_workspace *space, lern_coded_query *query,
                                const lern_recall_options *options, lern_hit *hits)
 {
-    const lern_shortlist *lists = query->shortlists;
-    LERN_TRY(
-        LERN_RESERVE(space->candidates, lists[LERN_WORDS].entries.count + lists[LERN_PHRASES].entries.count));
-    lern_hit *candidates = space->candidates.items;
-    size_t count = 0;
+    space->candidates.count = 0;
     for (size_t shape = 0; shape < LERN_SHAPES; shape++)
-        count += lern_shortlist_rows(&lists[shape], candidates + count);
-    space->candidates.count = count;
-    LERN_TRY(score_candidates(table, space, query, &options->similarity));
-    const bool has_prior =
-        table->schema.prior_column >= 0 && options->similarity.measure == LERN_MEASURE_ALIGN;
-    for (size_t i = 0; has_prior && i < count; i++)
-        LERN_TRY(apply_prior(&table->contents, &candidates[i]));
-    lern_hits_choose(candidates, count, hits, options->k);
+        LERN_TRY(add_candidates(space, &query->shortlists[shape]));
+    LERN_TRY(score_candidates(table, space, query, &options->similarity, 0));
+    if (options->similarity.measure == LERN_MEASURE_ALIGN)
+        LERN_TRY(widen(table, space, query, options));
+    lern_hits_choose(space->candidates.items, space->candidates.count, hits, options->k);
     return LERN_OK;
 }
 
@@ -107,6 +146,8 @@ static lern_status start_query(const batch *work, size_t index, lern_coded_query
     const lern_status status = lern_query_code(coded, work->table, &work->queries[index]);
     if (status != LERN_OK)
         return work->count > 1 ? lern_fail(status, "query %zu: %s", index + 1, lern_error()) : status;
+    if (coded->outside.count && work->options->similarity.measure != LERN_MEASURE_ALIGN)
+        return lern_fail(LERN_INVALID, "outside cues need the align method");
     const size_t *rows = work->table->contents.shape_rows;
     const size_t pairs = lern_max(coded->word_keys.count, 1),
                  words = LERN_WORD_SHORTLIST_BUDGET / (pairs * pairs);
@@ -115,7 +156,7 @@ static lern_status start_query(const batch *work, size_t index, lern_coded_query
         LERN_PHRASE_SHORTLIST};
     const size_t more = lern_min(lern_max(work->options->k, USUAL_RESULTS) - USUAL_RESULTS, LERN_MAX_ROWS);
     for (size_t shape = 0; shape < LERN_SHAPES; shape++) {
-        const size_t keep = usual[shape] * (coded->cues.count > 1 ? 4 : 1) + 2 * more;
+        const size_t keep = usual[shape] * (coded->cues.count + coded->outside.count > 1 ? 4 : 1) + 2 * more;
         LERN_TRY(lern_shortlist_start(&coded->shortlists[shape], lern_min(keep, rows[shape])));
     }
     return LERN_OK;
@@ -188,6 +229,9 @@ lern_status lern_table_recall(const lern_table *table, const lern_query *queries
     lern_table_begin_reading(table);
     work.tile = lern_tile_size(table, count, &work.options->run);
     lern_table_end_reading(table);
+    /* Each query with outside cues holds a strength for every row. */
+    for (size_t i = 0; i < count; i++)
+        work.tile = queries[i].outside_count ? 1 : work.tile;
     if (count > work.tile) {
         if (!(work.order = order = lern_alloc(count, sizeof *order)))
             return LERN_NO_MEMORY;
@@ -217,6 +261,8 @@ static lern_status explain(const lern_table *table, lern_workspace *space, const
         LERN_TRY(fit_cue(table, space, coded, cue, similarity, &(lern_hit){(int64_t)row, 0}, 1, &fit));
         scores[coded->cues.items[cue].place] = fit < 0 ? 0 : fit;
     }
+    for (size_t cue = 0; cue < query->outside_count; cue++)
+        scores[query->count + cue] = coded->outside.strengths.items[row * query->outside_count + cue];
     return LERN_OK;
 }
 

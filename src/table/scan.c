@@ -45,7 +45,7 @@ void lern_sum_selected(lern_sums *sums, lern_workspace *space, const lern_block 
 }
 
 /* One query's visit to one block. A column's rank is its sum times `gain`, less a cost for its size, plus
- * up to `prior_bonus`. */
+ * up to `prior_bonus`, and up to `outside_bonus` for each outside cue. */
 typedef struct visit {
     const lern_table *table;
     const lern_block *block;
@@ -54,11 +54,17 @@ typedef struct visit {
     const lern_pooling *pooling;
     lern_stripes *stripes; /* that the sums are of, or NULL for all */
     unsigned sized_in;     /* the space of the sizes */
-    uint32_t gain, prior_bonus;
+    const lern_outside *outside;
+    uint32_t gain, prior_bonus, outside_bonus;
     /* A word with this sum and size has all the cue's pairs, and goes first if it is spelt the same. */
     uint32_t whole_sum;
     lern_text spelling;
 } visit;
+
+static uint32_t most_bonus(const visit *at)
+{
+    return at->prior_bonus + at->outside_bonus * (uint32_t)at->outside->count;
+}
 
 static uint32_t size_cost(const visit *at, uint32_t size)
 {
@@ -80,7 +86,7 @@ static uint32_t needed_sum(const visit *at)
 {
     const lern_block_header *header = &at->block->header;
     const int64_t lacking =
-        (int64_t)lern_shortlist_floor(at->list) - BASE_RANK - at->prior_bonus + least_size_cost(at);
+        (int64_t)lern_shortlist_floor(at->list) - BASE_RANK - most_bonus(at) + least_size_cost(at);
     const uint32_t needed = lacking <= 0 ? 1 : (uint32_t)((lacking - 1) / at->gain + 1);
     const bool may_be_exact =
         at->whole_sum && header->least_size <= at->whole_sum && at->whole_sum <= header->most_size;
@@ -103,8 +109,8 @@ static lern_status offer(const visit *at, lern_column_sum found)
     uint32_t size = 0;
     LERN_TRY(lern_block_size(at->block, at->sized_in, found.column, &size));
     uint32_t rank = BASE_RANK + found.sum * at->gain - size_cost(at, size);
-    bool exact = found.sum == at->whole_sum && size == at->whole_sum;
-    if (!exact && rank + at->prior_bonus < lern_shortlist_floor(at->list))
+    bool exact = found.sum == at->whole_sum && size == at->whole_sum && at->outside->count == 0;
+    if (!exact && rank + most_bonus(at) < lern_shortlist_floor(at->list))
         return LERN_OK;
 
     size_t row = 0;
@@ -112,12 +118,14 @@ static lern_status offer(const visit *at, lern_column_sum found)
     if (exact)
         LERN_TRY(is_spelt_exactly(at, row, &exact));
     if (exact)
-        rank = EXACT_RANK - at->prior_bonus;
+        rank = EXACT_RANK - most_bonus(at);
     if (at->prior_bonus) {
         double likelihood = 0;
         LERN_TRY(lern_segment_likelihood(segment, row, at->table->contents.top_prior, &likelihood));
         rank += (uint32_t)(likelihood * at->prior_bonus);
     }
+    if (at->outside->count)
+        rank += (uint32_t)(lern_outside_level(at->outside, segment->first_row + row) * at->outside_bonus);
     bool admitted = true;
     if (at->pooling->admit)
         LERN_TRY(at->pooling->admit(at->pooling->context, at->space, segment->first_row + row, &admitted));
@@ -186,7 +194,9 @@ static lern_status visit_words(const lern_table *table, lern_workspace *space, c
                       .space = space,
                       .list = &query->shortlists[LERN_WORDS],
                       .pooling = &query->pooling,
+                      .outside = &query->outside,
                       .gain = LERN_WORD_GAIN,
+                      .outside_bonus = LERN_WORD_GAIN * (uint32_t)lern_min(pairs, LERN_LARGEST_WORD) * 3 / 4,
                       .prior_bonus = table->schema.prior_column < 0 ? 0 : LERN_WORD_PRIOR_BONUS,
                       .whole_sum = (uint32_t)pairs,
                       .spelling = query->cues.items[0].text};
@@ -196,7 +206,7 @@ static lern_status visit_words(const lern_table *table, lern_workspace *space, c
     lern_sums *bounds = &space->cue_sums;
     lern_stripes_bound(bounds, space->rows.items, pairs, block->header.columns);
     uint32_t below = UINT32_MAX;
-    if (lern_shortlist_floor(at.list) == 0) {
+    if (lern_shortlist_floor(at.list) == 0 && query->pooling.least_sum == 0) {
         below = (uint32_t)lern_max(lern_sums_cutoff(bounds, LERN_FIRST_STRIPES), 1);
         LERN_TRY(harvest_stripes(&at, below, UINT32_MAX));
     }
@@ -259,14 +269,18 @@ static lern_status visit_phrases(const lern_table *table, lern_workspace *space,
                 .space = space,
                 .list = &query->shortlists[LERN_PHRASES],
                 .pooling = &query->pooling,
+                .outside = &query->outside,
                 .gain = LERN_PHRASE_GAIN,
                 .prior_bonus = table->schema.prior_column < 0 ? 0 : LERN_PHRASE_PRIOR_BONUS};
     if (query->cues.count == 1 || query->pooling.is_on) {
         at.sized_in = query->pooling.is_on ? 0 : lern_space_of(&table->schema, cues[0].column);
+        at.outside_bonus = at.gain * cues[0].weight * 5 / 4;
         LERN_TRY(sum_keys(&space->sums, space, block, query, 0, query->keys.count));
         return harvest(&at);
     }
     at.gain *= 4; /* a level is a coarser step than a feature */
+    for (size_t level = 0; level < LERN_LEVELS; level++)
+        at.outside_bonus += at.gain * levels[level].weight;
     lern_sums_clear(&space->sums, block->header.columns);
     for (size_t i = 0; i < query->cues.count; i++)
         LERN_TRY(add_levels(&at, query, &cues[i]));
@@ -305,6 +319,15 @@ static lern_status scan_words(const lern_table *table, lern_workspace *space, si
             if (query->home != next)
                 LERN_TRY(visit_words(table, space, blocks[next], query));
     }
+    return LERN_OK;
+}
+
+lern_status lern_scan_completions(const lern_table *table, lern_workspace *space, lern_coded_query *query)
+{
+    query->word_keys.count -= 2; /* the pairs that mark the end come last */
+    query->pooling.least_sum = (uint32_t)query->word_keys.count;
+    for (size_t block = 0; block < table->contents.blocks[LERN_WORDS].count; block++)
+        LERN_TRY(visit_words(table, space, table->contents.blocks[LERN_WORDS].items[block], query));
     return LERN_OK;
 }
 

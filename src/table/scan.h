@@ -7,6 +7,10 @@
 /* For the workspace's first `count` queries, whose shortlists are started. */
 lern_status lern_scan(const lern_table *table, lern_workspace *space, size_t count);
 
+/* Shortlists the words that have every pair of a query's one cue, but for its end. The cue has several
+ * letters, and the query cannot be scanned again. */
+lern_status lern_scan_completions(const lern_table *table, lern_workspace *space, lern_coded_query *query);
+
 /* How many of `count` queries to scan together. */
 size_t lern_tile_size(const lern_table *table, size_t count, const lern_run *run);
 

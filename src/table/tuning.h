@@ -48,7 +48,11 @@
 #define LERN_OTHER_TEXT 9.0
 #define LERN_OTHER_SPELLING 3.0
 
-/* How fast a word's fit falls with its slips: one in four letters leaves 0.58, and one in two 0.17. */
+/* What a cue that does not fit at all counts as, beside others. */
+#define LERN_CUE_FLOOR 0.02
+
+/* How fast a word's fit falls with its slips: one in four letters leaves about a half, and one in two an
+ * eighth. */
 #define LERN_STRICTNESS 1.8
 /* A word weighs the rarity of its features in bits, plus this for each. */
 #define LERN_FEATURE_BITS 2.0

@@ -75,29 +75,25 @@ static lern_status visit_with_several(const lern_schema *schema, lern_workspace 
                                       const lern_block *block, lern_coded_query *query,
                                       const lern_similarity *similarity)
 {
-    /* A product is negative until some cue fits. */
-    const size_t columns = block->header.columns;
-    LERN_TRY(LERN_RESERVE(space->fits, columns));
-    double *products = space->fits.items;
-    for (size_t column = 0; column < columns; column++)
-        products[column] = -1;
-    for (const lern_coded_cue *cue = query->cues.items; cue < query->cues.items + query->cues.count; cue++) {
+    const size_t columns = block->header.columns, cues = query->cues.count;
+    LERN_TRY(LERN_RESERVE(space->fits, cues * columns));
+    double *fit = space->fits.items;
+    for (const lern_coded_cue *cue = query->cues.items; cue < query->cues.items + cues; cue++) {
         LERN_TRY(sum_cue(schema, space, block, cue));
         for (size_t column = 0; column < columns; column++) {
             const size_t shared = lern_min(lern_sums_at(&space->sums, column), space->keys.count);
             uint32_t size = 0;
             LERN_TRY(lern_block_size(block, lern_space_of(schema, cue->column), column, &size));
-            const double fit =
-                size == 0 && cue->column >= 0
-                    ? LERN_FIT_BLANK
-                    : lern_tversky(similarity, shared, lern_max(size, shared), space->keys.count);
-            products[column] *= lern_fit_among_several(fit) * (shared && products[column] < 0 ? -1 : 1);
+            *fit++ = size == 0 && cue->column >= 0
+                         ? LERN_FIT_BLANK
+                         : lern_tversky(similarity, shared, lern_max(size, shared), space->keys.count);
         }
     }
-    for (size_t column = 0; column < columns; column++)
-        if (products[column] > 0)
-            LERN_TRY(offer(&query->shortlists[block->header.shape], block, column,
-                           lern_geometric_mean(products[column], query->cues.count)));
+    for (size_t column = 0; column < columns; column++) {
+        const double score = lern_fits_intersect(space->fits.items + column, cues, columns);
+        if (score > 0)
+            LERN_TRY(offer(&query->shortlists[block->header.shape], block, column, score));
+    }
     return LERN_OK;
 }
 

@@ -62,16 +62,6 @@ static lern_status align_pieces(lern_workspace *space, const lern_align_word *wo
     return LERN_OK;
 }
 
-/* Any text holds about half of a short word by chance, so that much must be worth little. */
-static void convert_costs(const int16_t *costs, size_t count, int miss, float *fits)
-{
-    for (size_t i = 0; i < count; i++) {
-        const float lost = (float)(costs[i] < 0 ? 0 : costs[i]) / (float)miss;
-        const float kept = (1 - lost) * (1 - lost) * (1 - lost);
-        fits[i] = kept / (kept + (float)LERN_STRICTNESS * lost);
-    }
-}
-
 /* Leaves the least cost of each text at the front. */
 static void join_pieces(int16_t *costs, const lern_letters *pieces, const lern_letters *texts, size_t count)
 {
@@ -97,7 +87,8 @@ lern_status lern_fit_words(lern_workspace *space, const lern_align_word *words, 
         int16_t *costs = space->costs.items + word * space->pieces.count;
         if (space->pieces.count > count)
             join_pieces(costs, space->pieces.items, texts, count);
-        convert_costs(costs, count, words[word].miss, space->word_fits.items + word * count);
+        for (size_t text = 0; text < count; text++)
+            space->word_fits.items[word * count + text] = lern_word_fit(costs[text], words[word].miss);
     }
     *fits = space->word_fits.items;
     return LERN_OK;

@@ -227,9 +227,11 @@ static void score_by_tversky(const lern_table *table, const plain_row *rows, con
             const double fit =
                 tversky(&table->schema, &rows[row], &keys[i][rows[row].shape], columns[i], weights);
             best = fmax(best, fit);
-            product *= lern_fit_among_several(fit);
+            product *= fit < 0 ? 0.2 : 0.02 + 0.98 * fit;
         }
-        all[row] = (lern_hit){(int64_t)row, cues > 1 && best > 0 ? lern_geometric_mean(product, cues) : best};
+        all[row] = (lern_hit){(int64_t)row, cues > 1 && best > 0
+                                                ? round(pow(product, 1 / (double)cues) * 0x1p32) * 0x1p-32
+                                                : best};
     }
     for (size_t i = 0; i < cues; i++)
         for (size_t shape = 0; shape < LERN_SHAPES; shape++)
