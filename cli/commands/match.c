@@ -56,7 +56,7 @@ static void learn_matcher(match_job *job, const arguments *given)
     buffer_free(&pairings);
     lern_matcher_describe(job->matcher, &job->learnt);
     if (!job->line_was_given)
-        job->line = job->learnt.line;
+        job->line = option_value(given, &one_to_one_option) ? job->learnt.one_to_one_line : job->learnt.line;
     columns_report(job);
 }
 

@@ -93,6 +93,12 @@ static bool is_latin_or_greek(uint32_t c)
     return c < 0x400 || (c >= 0x1D00 && c <= 0x1FFF);
 }
 
+/* Whose vowel points are usually left out. */
+static bool is_hebrew_or_arabic(int32_t c)
+{
+    return c >= 0x590 && c <= 0x6FF;
+}
+
 static void put_wide_letter(writer *out, int32_t character)
 {
     for (size_t i = 0; character < 0x180 && i < sizeof plain_forms / sizeof *plain_forms; i++)
@@ -120,7 +126,8 @@ static void put_character(writer *out, int32_t character, int32_t following)
     const utf8proc_category_t category = utf8proc_category(character);
     if (category >= UTF8PROC_CATEGORY_MN && category <= UTF8PROC_CATEGORY_ME) {
         if (out->gap == AFTER_LETTER && !is_latin_or_greek(out->last))
-            put_letter(out, (uint32_t)character, out->next[-1].traits & LERN_UNSPACED);
+            put_letter(out, (uint32_t)character,
+                       is_hebrew_or_arabic(character) ? LERN_SLIGHT : out->next[-1].traits & LERN_UNSPACED);
     } else if (category <= UTF8PROC_CATEGORY_NO || category == UTF8PROC_CATEGORY_CO) {
         put_wide_letter(out, character);
     } else if (category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_CC) {

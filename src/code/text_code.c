@@ -92,10 +92,21 @@ static lern_key *put_word(lern_key *next, lern_letters word)
     return next;
 }
 
+static lern_key order_key(lern_letters text)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < text.count; i++)
+        hash = (hash + text.items[i].code) * 0x9E3779B97F4A7C15U;
+    return lern_make_key(LERN_KEY_ORDER, hash >> 16);
+}
+
 lern_status lern_code_helpers(lern_keys *keys, lern_letters text, lern_text spelling)
 {
-    LERN_TRY(LERN_RESERVE(*keys, keys->count + 2 * text.count + 1));
+    LERN_TRY(LERN_RESERVE(*keys, keys->count + 2 * text.count + 2));
     lern_key *next = keys->items + keys->count;
+    lern_letters rest = text;
+    if (text.count && lern_take_word(&rest).count < text.count)
+        *next++ = order_key(text);
     while (text.count) {
         const lern_letters word = lern_take_word(&text);
         next = word.items[0].traits & LERN_UNSPACED ? put_unspaced(next, word) : put_word(next, word);

@@ -17,7 +17,8 @@ typedef enum lern_key_kind {
     LERN_KEY_ENDS,     /* a word's first and last letters, which outlast a slip in a short word */
     LERN_KEY_ANAGRAM,  /* a word's letters in any order */
     LERN_KEY_SPELLING, /* a whole text, byte for byte */
-    LERN_KEY_BLANK
+    LERN_KEY_BLANK,
+    LERN_KEY_ORDER /* the letters of a text of several words, in order */
 } lern_key_kind;
 
 static inline lern_key lern_make_key(lern_key_kind kind, uint64_t content)
