@@ -42,16 +42,25 @@ static void choose_reading(chosen_options *self, const arguments *given, bool fo
     }
 }
 
+static void check_output(const char *path, const arguments *given)
+{
+    static const char *const misleading[] = {"tsv", "xlsx", "xls", "ods", "parquet", "gz", NULL};
+    if (is_learnt(path))
+        fail("%s is a name for a learnt file; give -o another, such as matches.csv", path);
+    for (size_t i = 0; i < given->operand_count; i++)
+        if (is_same_file(given->operands[i], path))
+            fail("%s is one of the tables; give -o another name", path);
+    for (const char *const *each = misleading; *each; each++)
+        if (has_extension(path, *each))
+            fail("results cannot be saved as .%s; give -o a name that ends in .csv or .jsonl", *each);
+}
+
 static writer *open_writer(const arguments *given)
 {
     const char *path = option_value(given, &match_output_option),
                *format = option_value(given, &format_option);
     if (path && strcmp(path, "-") != 0) {
-        if (is_learnt(path))
-            fail("%s is a name for a learnt file; give -o another, such as matches.csv", path);
-        for (size_t i = 0; i < given->operand_count; i++)
-            if (is_same_file(given->operands[i], path))
-                fail("%s is one of the tables; give -o another name", path);
+        check_output(path, given);
         divert_output(path);
         if (!format && format_of_path(path) == INPUT_JSON_LINES)
             format = "json";

@@ -11,7 +11,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static const char *name = "standard output";
 static buffer target, draft;
+
+const char *divert_name(void)
+{
+    return name;
+}
 
 static void require(bool succeeded, const char *path)
 {
@@ -45,8 +51,13 @@ static int open_draft(const char *path, mode_t mode)
 
 void divert_output(const char *path)
 {
-    struct stat about;
+    struct stat about, current;
     const bool exists = stat(path, &about) == 0;
+    /* As /dev/stdout is. The shell may be appending to that file. */
+    if (exists && fstat(STDOUT_FILENO, &current) == 0 && about.st_dev == current.st_dev &&
+        about.st_ino == current.st_ino)
+        return;
+    name = path;
     require(exists ? access(path, W_OK) == 0 : errno == ENOENT && *path, path);
     /* A device or a pipe cannot be replaced. */
     const int descriptor = exists && !S_ISREG(about.st_mode)
@@ -61,7 +72,7 @@ void divert_finish(void)
 {
     if (!draft.bytes)
         return;
-    require(fsync(STDOUT_FILENO) == 0 && rename(draft.bytes, target.bytes) == 0, target.bytes);
+    require(fsync(STDOUT_FILENO) == 0 && rename(draft.bytes, target.bytes) == 0, name);
     progress_set_unfinished(NULL);
     buffer_free(&draft);
     buffer_free(&target);

@@ -5,6 +5,9 @@
 /* Call before anything is written. */
 void divert_output(const char *path);
 
+/* The path as it was given, or "standard output". */
+const char *divert_name(void);
+
 /* Puts the file in place, if there is one. Call once all has been written. */
 void divert_finish(void);
 

@@ -15,7 +15,7 @@ buffer output;
 
 static _Noreturn void refuse(void)
 {
-    fail("cannot write to standard output: %s", strerror(errno));
+    fail("cannot write to %s: %s", divert_name(), strerror(errno));
 }
 
 void output_flush(void)

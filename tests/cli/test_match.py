@@ -278,12 +278,18 @@ def test_output_goes_to_a_file_that_keeps_its_mode_and_links():
     assert Path("found.jsonl").read_text() == match("--format", "json").out
 
 
+def test_naming_standard_output_keeps_what_it_holds():
+    write("log.csv", "earlier\n")
+    shell("lern match left.csv right.csv --id key -o /dev/stdout >> log.csv")
+    assert Path("log.csv").read_text() == "earlier\n" + match().out
+
+
 def test_a_failure_leaves_the_old_output():
     write("found.csv", "old")
     write("ragged.csv", Path("right.csv").read_text() + "too,few\n")
     files = set(os.listdir())
     match("-o", "found.csv", queries="ragged.csv").refused("ragged.csv, line 152")
-    shell("ulimit -f 1; lern match left.csv right.csv -o found.csv").refused("File too large")
+    shell("ulimit -f 1; lern match left.csv right.csv -o found.csv").refused("found.csv: File too large")
     assert (Path("found.csv").read_text(), set(os.listdir())) == ("old", files)
 
 
@@ -324,6 +330,7 @@ def test_ctrl_c_leaves_no_file():
         ("- -", "cannot both be standard input"),
         ("left.csv right.csv -o right.csv", "is one of the tables"),
         ("left.csv right.csv -o left.lern", "a learnt file"),
+        ("left.csv right.csv -o found.xlsx", "cannot be saved as .xlsx"),
         ("left.csv right.csv -o absent/found.csv", "cannot write 'absent/found.csv'"),
     ],
 )
