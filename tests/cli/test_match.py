@@ -207,9 +207,6 @@ def test_groups_are_numbered_by_their_first_rows():
     assert "345 rows in 300 groups, 40 with duplicates" in result.err
 
 
-@pytest.mark.xfail(
-    strict=True, reason="with no duplicates to learn from, chance likenesses are taken for them"
-)
 @pytest.mark.parametrize("options", ["", "--id key"])
 def test_a_table_without_duplicates_gives_no_pairs(options):
     assert "lern: 0 duplicate pairs" in lern("match", "left.csv", *options.split()).err
