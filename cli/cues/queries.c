@@ -34,14 +34,19 @@ static void add_common_word(cue_queries *self, lern_text name)
 static void add_outside_cue(cue_queries *self, reader *file)
 {
     check_room(self);
-    if (file->names.count != 2 || text_is_number(text_list_at(&file->names, 1)))
+    size_t names = column_named(file, "target"), values = column_named(file, "strength");
+    if (file->names.count == 2) {
+        values = names == 1 || values == 0 ? 0 : 1;
+        names = 1 - values;
+    }
+    if (names == ABSENT || values == ABSENT || text_is_number(text_list_at(&file->names, values)))
         fail("%s needs two columns under a header, such as target,strength", file->source.name);
     buffer strengths = {0}, targets = {0};
     for (row next; reader_next(file, &next);) {
-        const double strength = cell_number(file, &next, 1, "strength");
+        const double strength = cell_number(file, &next, values, "strength");
         if (strength < 0 || strength > 1)
             lines_fail(&file->source, next.line, "the strength %.15g is not from 0 to 1", strength);
-        const lern_text name = text_trim(next.cells[0]);
+        const lern_text name = text_trim(next.cells[names]);
         uint32_t target = 0;
         check(lern_cues_find(self->memory, &name, 1, &target));
         if (target == LERN_NO_WORD)

@@ -6,6 +6,8 @@
 #include "cues/numbers.h"
 #include "kinds/kind.h"
 
+#include <inttypes.h>
+
 const option counts_option = {"counts", 0, NULL, "the numbers are counts, to divide by each cue's total"};
 const option both_ways_option = {"both-ways", 0, NULL, "also store each link reversed"};
 
@@ -13,13 +15,11 @@ enum {
     LINKS_PER_REPORT = 1 << 16
 };
 
-#define ABSENT SIZE_MAX
-
 typedef struct link_columns {
     size_t cue, target, value;
 } link_columns;
 
-static size_t column_named(const reader *file, const char *name)
+size_t column_named(const reader *file, const char *name)
 {
     for (size_t i = 0; i < file->names.count; i++)
         if (text_same_name(text_list_at(&file->names, i), lern_text_of(name)))
@@ -74,14 +74,20 @@ lern_links *cues_read_links(const char *path, const arguments *given, lern_link_
     check(lern_links_new(&links, &options));
     reader *file = open_columns(path, read_options_for(path, given));
     const link_columns columns = find_columns(file);
+    uint64_t blanks = 0;
     for (row next; reader_next(file, &next);) {
         double value = 1;
         if (columns.value != ABSENT && !text_is_blank(next.cells[columns.value]))
             value = cell_number(file, &next, columns.value, options.counts ? "count" : "strength");
+        else if (columns.value != ABSENT && blanks++ == 0)
+            note("%s, line %" PRIu64 ": a blank number, here or below, is taken as 1", file->source.name,
+                 next.line);
         if (lern_links_add(links, text_trim(next.cells[columns.cue]), text_trim(next.cells[columns.target]),
                            value) != LERN_OK)
             lines_fail(&file->source, next.line, "%s%s", lern_error(),
-                       value > 1 && !options.counts ? "; for counts, learn with --counts" : "");
+                       !options.counts && strstr(lern_error(), "is above")
+                           ? "; for counts, learn with --counts"
+                           : "");
         if (next.number % LINKS_PER_REPORT == 0)
             progress_count("read", next.number, "links");
     }

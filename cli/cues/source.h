@@ -21,6 +21,11 @@ lern_cues *cues_learn(const char *path, const arguments *given);
 /* Whichever suits the file. */
 lern_cues *cues_open(const char *path, const arguments *given);
 
+#define ABSENT SIZE_MAX
+
+/* Its place in the header, or ABSENT. */
+size_t column_named(const reader *file, const char *name);
+
 /* A file with columns whatever its name, which only --encoding describes. */
 reader *open_side_file(const char *path, const arguments *given);
 

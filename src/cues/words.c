@@ -6,26 +6,49 @@
 #include <utf8proc.h>
 #include <xxhash.h>
 
-/* Equal for names that lern_same_name takes to be the same. */
+/* What makes two names one word: their characters in upper case, with accents decomposed. */
+typedef struct word_key {
+    size_t size; /* in bytes; 0 for a name that is not UTF-8 */
+    int32_t characters[2 * LERN_MAX_WORD_BYTES];
+} word_key;
+
+static int32_t to_upper(int32_t character, void *unused)
+{
+    (void)unused;
+    return utf8proc_toupper(character);
+}
+
+static void make_key(word_key *key, lern_text name)
+{
+    const utf8proc_ssize_t room = sizeof key->characters / sizeof *key->characters;
+    utf8proc_ssize_t count = (utf8proc_ssize_t)name.size;
+    unsigned any = 0;
+    for (size_t i = 0; i < name.size; i++) {
+        const unsigned byte = (unsigned char)name.bytes[i];
+        key->characters[i] = (int32_t)(byte - 'a' < 26 ? byte - 32 : byte);
+        any |= byte;
+    }
+    if (any >= 0x80)
+        count = utf8proc_decompose_custom((const uint8_t *)name.bytes, count, key->characters, room,
+                                          UTF8PROC_DECOMPOSE, to_upper, NULL);
+    key->size = count > 0 && count <= room ? (size_t)count * sizeof *key->characters : 0;
+}
+
 static uint64_t hash_of(lern_text name)
 {
-    uint8_t upper[4 * LERN_MAX_WORD_BYTES];
-    size_t size = 0;
-    for (size_t at = 0; at < name.size;) {
-        const uint8_t *next = (const uint8_t *)name.bytes + at;
-        int32_t character = *next;
-        if (character < 0x80) {
-            upper[size++] = (uint8_t)((uint32_t)character - 'a' < 26 ? character - 32 : character);
-            at++;
-            continue;
-        }
-        const utf8proc_ssize_t taken = utf8proc_iterate(next, (utf8proc_ssize_t)(name.size - at), &character);
-        if (taken <= 0)
-            break;
-        size += (size_t)utf8proc_encode_char(utf8proc_toupper(character), upper + size);
-        at += (size_t)taken;
-    }
-    return XXH3_64bits(upper, size);
+    word_key key;
+    make_key(&key, name);
+    return XXH3_64bits(key.characters, key.size);
+}
+
+static bool is_same_word(lern_text a, lern_text b)
+{
+    if (lern_text_equal(a, b))
+        return true;
+    word_key first, second;
+    make_key(&first, a);
+    make_key(&second, b);
+    return first.size == second.size && memcmp(first.characters, second.characters, first.size) == 0;
 }
 
 size_t lern_words_slots(size_t count)
@@ -80,7 +103,7 @@ lern_status lern_words_find(const lern_words *words, lern_text name, uint32_t *w
             break;
         lern_text stored = {0};
         LERN_TRY(lern_words_name(words, *slot - 1, &stored));
-        if (lern_text_equal(stored, name) || lern_same_name(stored, name)) {
+        if (is_same_word(stored, name)) {
             *word = *slot - 1;
             return LERN_OK;
         }

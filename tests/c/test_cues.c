@@ -261,7 +261,7 @@ static void bad_queries_are_refused(void **state)
 static void names_ignore_case_and_near_ones_are_offered(void **state)
 {
     (void)state;
-    const lern_text names[] = {lern_text_of(" CRÈME"), lern_text_of("cotage"), lern_text_of("Cottage")};
+    const lern_text names[] = {lern_text_of(" CRE\u0300ME"), lern_text_of("cotage"), lern_text_of("Cottage")};
     lern_links *links = NULL;
     assert_ok(lern_links_new(&links, NULL));
     assert_ok(lern_links_add(links, lern_text_of("crème "), lern_text_of("cotages"), 1));

@@ -63,7 +63,7 @@ def test_spreading_reaches_further_and_more_weakly():
 
 
 def test_an_outside_cue_joins_every_query_and_is_explained():
-    write("near.csv", "target,similarity\nHouse,0.5\nunheard of,1\n")
+    write("near.csv", "similarity,target\n0.5,House\n1,unheard of\n")
     options = ("--outside", "near.csv", "--each", "-", "--explain", "-k", "1", "--format", "json")
     first, second = map(json.loads, recall(*options, stdin="cottage\nswiss\tcake\n").out.splitlines())
     assert list(first.items())[2:] == [
@@ -132,6 +132,12 @@ def test_each_file_skips_unknown_cues_and_says_so():
     assert [(row["query"], row["id"]) for row in result.rows] == [("1", "cheese"), ("4", "birthday")]
     assert 'line 3: skipped, as "swis" is not a known cue; nearest: "swiss"' in result.err
     assert "7 queries in all" in result.err
+
+
+def test_a_blank_strength_is_pointed_out():
+    result = recall("a", links=write("gap.csv", "cue,target,strength\na,b,0.5\na,c,\n"))
+    assert scores(result) == [("c", 1), ("b", 0.5)]
+    assert "line 3: a blank number" in result.err
 
 
 def test_a_word_that_no_link_leaves_is_pointed_out():
