@@ -75,6 +75,15 @@ typedef enum lern_kind {
 
 LERN_API lern_status lern_kind_of_file(lern_kind *kind, const char *path);
 
+/* What a learnt file would hold, in memory, to send elsewhere. Free with lern_bytes_free, which leaves it all
+ * zeros, as a failed call does. */
+typedef struct lern_bytes {
+    void *data;
+    size_t size;
+} lern_bytes;
+
+LERN_API void lern_bytes_free(lern_bytes *bytes);
+
 /* Writers that each lock a path, open it, change it, save it and unlock it lose nothing of each other's.
  * Locking waits its turn, between threads as well as processes. Readers need no lock. If there is no such
  * file yet, the lock is on its whole folder. A lock covers one save, after which the path names a new file.

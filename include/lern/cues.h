@@ -53,6 +53,10 @@ LERN_API lern_status lern_cues_open(lern_cues **memory, const char *path);
 /* Replaces `path` whole or not at all. */
 LERN_API lern_status lern_cues_save(const lern_cues *memory, const char *path, const lern_run *run);
 
+/* As saving and opening, but with the file's bytes in memory. Unpacking copies them. */
+LERN_API lern_status lern_cues_pack(const lern_cues *memory, lern_bytes *packed, const lern_run *run);
+LERN_API lern_status lern_cues_unpack(lern_cues **memory, const void *data, size_t size);
+
 LERN_API void lern_cues_free(lern_cues *memory);
 
 /* ---- Looking inside. Cues and targets are words, numbered from 0 in order of first appearance. ---- */

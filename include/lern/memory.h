@@ -21,6 +21,10 @@ LERN_API lern_status lern_memory_open(lern_memory **memory, const char *path);
 /* Replaces `path` whole or not at all. `run` may be NULL. */
 LERN_API lern_status lern_memory_save(const lern_memory *memory, const char *path, const lern_run *run);
 
+/* As saving and opening, but with the file's bytes in memory. Unpacking copies them. */
+LERN_API lern_status lern_memory_pack(const lern_memory *memory, lern_bytes *packed, const lern_run *run);
+LERN_API lern_status lern_memory_unpack(lern_memory **memory, const void *data, size_t size);
+
 LERN_API void lern_memory_free(lern_memory *memory);
 
 /* A call that would take the weights past this many bytes gives LERN_TOO_LARGE, and says how many it needs.

@@ -48,6 +48,10 @@ LERN_API lern_status lern_table_open(lern_table **table, const char *path);
 /* Replaces `path` whole or not at all. `run` may be NULL. */
 LERN_API lern_status lern_table_save(const lern_table *table, const char *path, const lern_run *run);
 
+/* As saving and opening, but with the file's bytes in memory. Unpacking copies them. */
+LERN_API lern_status lern_table_pack(const lern_table *table, lern_bytes *packed, const lern_run *run);
+LERN_API lern_status lern_table_unpack(lern_table **table, const void *data, size_t size);
+
 LERN_API void lern_table_free(lern_table *table);
 
 /* ---- Changes ----

@@ -29,10 +29,10 @@ lern_status lern_cues_learn(lern_cues **memory, const lern_links *links, const l
     return keep_if_whole(memory, lern_network_build(&(*memory)->network, links, run));
 }
 
-lern_status lern_cues_open(lern_cues **memory, const char *path)
+static lern_status open_at(lern_cues **memory, lern_place place)
 {
     LERN_TRY(new_memory(memory));
-    return keep_if_whole(memory, lern_network_open(&(*memory)->network, path));
+    return keep_if_whole(memory, lern_network_open(&(*memory)->network, place));
 }
 
 void lern_cues_free(lern_cues *memory)
@@ -118,9 +118,9 @@ lern_status lern_cues_merge(lern_cues *memory, const lern_cues *other, const ler
     return status;
 }
 
-lern_status lern_cues_save(const lern_cues *memory, const char *path, const lern_run *run)
+static lern_status save_at(const lern_cues *memory, lern_place place, const lern_run *run)
 {
-    const lern_status status = lern_network_save(lern_cues_begin_reading(memory), path, run);
+    const lern_status status = lern_network_save(lern_cues_begin_reading(memory), place, run);
     lern_cues_end_reading(memory);
     return status;
 }
@@ -155,4 +155,24 @@ lern_status lern_cues_find(const lern_cues *memory, const lern_text *names, size
         status = lern_words_find(&network->words, names[i], &words[i]);
     lern_cues_end_reading(memory);
     return status;
+}
+
+lern_status lern_cues_save(const lern_cues *memory, const char *path, const lern_run *run)
+{
+    return save_at(memory, LERN_AT_PATH(path), run);
+}
+
+lern_status lern_cues_pack(const lern_cues *memory, lern_bytes *packed, const lern_run *run)
+{
+    return save_at(memory, lern_into_bytes(packed), run);
+}
+
+lern_status lern_cues_open(lern_cues **memory, const char *path)
+{
+    return open_at(memory, LERN_AT_PATH(path));
+}
+
+lern_status lern_cues_unpack(lern_cues **memory, const void *data, size_t size)
+{
+    return open_at(memory, LERN_FROM_BYTES(data, size));
 }

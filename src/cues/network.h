@@ -84,9 +84,9 @@ static inline lern_status lern_network_row(const lern_network *network, uint32_t
 
 /* Free the network even if these fail. */
 lern_status lern_network_build(lern_network *network, const lern_links *links, const lern_run *run);
-lern_status lern_network_open(lern_network *network, const char *path);
+lern_status lern_network_open(lern_network *network, lern_place place);
 
-lern_status lern_network_save(const lern_network *network, const char *path, const lern_run *run);
+lern_status lern_network_save(const lern_network *network, lern_place place, const lern_run *run);
 uint64_t lern_network_bytes(const lern_network *network);
 
 /* Makes links from which the same network would be built. Free them even if this fails. */

@@ -46,7 +46,7 @@ uint64_t lern_network_bytes(const lern_network *network)
     return bytes;
 }
 
-lern_status lern_network_save(const lern_network *network, const char *path, const lern_run *run)
+lern_status lern_network_save(const lern_network *network, lern_place place, const lern_run *run)
 {
     const network_header header = {(network->options.counts ? FLAG_COUNTS : 0) |
                                        (network->options.both_ways ? FLAG_BOTH_WAYS : 0),
@@ -56,7 +56,7 @@ lern_status lern_network_save(const lern_network *network, const char *path, con
     /* So that saving never gives damage a fresh checksum. */
     for (size_t i = PART_HEADER + 1; i < PARTS; i++)
         LERN_TRY(lern_file_verify(network->file, parts[i].bytes, parts[i].size));
-    return lern_file_save(path, LERN_KIND_CUES, parts, PARTS, run);
+    return lern_file_save_at(place, LERN_KIND_CUES, parts, PARTS, 1, run);
 }
 
 static void point_at(lern_network *network, const lern_span *parts)
@@ -77,9 +77,9 @@ static void point_at(lern_network *network, const lern_span *parts)
     network->counted_links = parts[PART_COUNTS].size / sizeof(lern_link);
 }
 
-lern_status lern_network_open(lern_network *network, const char *path)
+lern_status lern_network_open(lern_network *network, lern_place place)
 {
-    LERN_TRY(lern_file_open(&network->file, path, LERN_KIND_CUES));
+    LERN_TRY(lern_file_open_at(&network->file, place, LERN_KIND_CUES));
     const lern_file *file = network->file;
     if (lern_file_section_count(file) != PARTS)
         return lern_file_damaged(file, "it has the wrong number of sections");

@@ -16,7 +16,7 @@ enum {
 };
 
 /* The rows are written from where they lie, as a packed copy would double the memory. */
-static lern_status save_lists(const lern_weights *weights, lern_span header, const char *path,
+static lern_status save_lists(const lern_weights *weights, lern_span header, lern_place place,
                               const lern_run *run)
 {
     uint64_t *starts = lern_alloc(weights->rows + 1, sizeof *starts);
@@ -31,7 +31,7 @@ static lern_status save_lists(const lern_weights *weights, lern_span header, con
             starts[row + 1] = starts[row] + list.count;
             spans[ROWS + row] = (lern_span){list.positions, list.count * sizeof *list.positions};
         }
-        status = lern_file_save_pieces(path, LERN_KIND_PATTERNS, spans, SECTIONS, weights->rows, run);
+        status = lern_file_save_at(place, LERN_KIND_PATTERNS, spans, SECTIONS, weights->rows, run);
     }
     lern_free(starts);
     lern_free(spans);
@@ -43,7 +43,7 @@ static size_t bitmap_bytes(const lern_weights *weights)
     return weights->rows * lern_bitmap_words(weights->columns) * sizeof *weights->bits;
 }
 
-static lern_status save(const lern_memory *memory, const char *path, const lern_run *run)
+static lern_status save(const lern_memory *memory, lern_place place, const lern_run *run)
 {
     const lern_weights *weights = &memory->forward;
     /* So that saving never gives damage a fresh checksum. */
@@ -52,16 +52,16 @@ static lern_status save(const lern_memory *memory, const char *path, const lern_
                                   lern_memory_count_weights(memory)};
     lern_span sections[SECTIONS] = {{&header, sizeof header}};
     if (weights->writes > 0 && !weights->bits)
-        return save_lists(weights, sections[HEADER], path, run);
+        return save_lists(weights, sections[HEADER], place, run);
     if (weights->writes > 0)
         sections[ROWS] = (lern_span){weights->bits, bitmap_bytes(weights)};
-    return lern_file_save(path, LERN_KIND_PATTERNS, sections, SECTIONS, run);
+    return lern_file_save_at(place, LERN_KIND_PATTERNS, sections, SECTIONS, 1, run);
 }
 
-lern_status lern_memory_save(const lern_memory *memory, const char *path, const lern_run *run)
+static lern_status save_at(const lern_memory *memory, lern_place place, const lern_run *run)
 {
     (void)lern_memory_begin_reading(memory, false);
-    const lern_status status = save(memory, path, run);
+    const lern_status status = save(memory, place, run);
     lern_memory_end_reading(memory);
     return status;
 }
@@ -109,11 +109,11 @@ static lern_status load(lern_memory **memory, lern_file *file)
     return LERN_OK;
 }
 
-lern_status lern_memory_open(lern_memory **memory, const char *path)
+static lern_status open_at(lern_memory **memory, lern_place place)
 {
     lern_file *file = NULL;
     *memory = NULL;
-    LERN_TRY(lern_file_open(&file, path, LERN_KIND_PATTERNS));
+    LERN_TRY(lern_file_open_at(&file, place, LERN_KIND_PATTERNS));
     const lern_status status = load(memory, file);
     if (status == LERN_OK)
         return LERN_OK;
@@ -121,4 +121,24 @@ lern_status lern_memory_open(lern_memory **memory, const char *path)
     *memory = NULL;
     lern_file_close(file);
     return status;
+}
+
+lern_status lern_memory_save(const lern_memory *memory, const char *path, const lern_run *run)
+{
+    return save_at(memory, LERN_AT_PATH(path), run);
+}
+
+lern_status lern_memory_pack(const lern_memory *memory, lern_bytes *packed, const lern_run *run)
+{
+    return save_at(memory, lern_into_bytes(packed), run);
+}
+
+lern_status lern_memory_open(lern_memory **memory, const char *path)
+{
+    return open_at(memory, LERN_AT_PATH(path));
+}
+
+lern_status lern_memory_unpack(lern_memory **memory, const void *data, size_t size)
+{
+    return open_at(memory, LERN_FROM_BYTES(data, size));
 }

@@ -25,6 +25,7 @@ struct lern_file {
     lern_span *sections;
     size_t section_count;
     lern_span mapping;
+    void *copy; /* which stands for the mapping, if the file was packed */
     char path[];
 };
 
@@ -79,6 +80,16 @@ static lern_status map(lern_file *file)
     const lern_status status = map_descriptor(file, descriptor);
     (void)lern_io_close(descriptor);
     return status;
+}
+
+static lern_status copy(lern_file *file, const lern_bytes *packed)
+{
+    if (packed->size == 0)
+        return lern_fail(LERN_FOREIGN, "'%s' is not a Lernmatrix file: it is empty", file->path);
+    if (!(file->copy = lern_alloc(packed->size, 1)))
+        return LERN_NO_MEMORY;
+    file->mapping = (lern_span){memcpy(file->copy, packed->data, packed->size), packed->size};
+    return LERN_OK;
 }
 
 static const char *kind_name(uint32_t kind)
@@ -155,16 +166,17 @@ static lern_status locate_sections(lern_file *file)
     return LERN_OK;
 }
 
-static lern_status load(lern_file *file, lern_kind kind)
+static lern_status load(lern_file *file, const lern_bytes *packed, lern_kind kind)
 {
-    LERN_TRY(map(file));
+    LERN_TRY(packed ? copy(file, packed) : map(file));
     LERN_TRY(check_header(file, kind));
     LERN_TRY(locate_body(file));
     return locate_sections(file);
 }
 
-lern_status lern_file_open(lern_file **file, const char *path, lern_kind kind)
+lern_status lern_file_open_at(lern_file **file, lern_place place, lern_kind kind)
 {
+    const char *path = place.packed ? "packed bytes" : place.path;
     *file = NULL;
     if (!path)
         return lern_fail(LERN_INVALID, "no file was named to open");
@@ -173,12 +185,17 @@ lern_status lern_file_open(lern_file **file, const char *path, lern_kind kind)
     if (!opened)
         return LERN_NO_MEMORY;
     memcpy(opened->path, path, path_bytes);
-    const lern_status status = load(opened, kind);
+    const lern_status status = load(opened, place.packed, kind);
     if (status == LERN_OK)
         *file = opened;
     else
         lern_file_close(opened);
     return status;
+}
+
+lern_status lern_file_open(lern_file **file, const char *path, lern_kind kind)
+{
+    return lern_file_open_at(file, LERN_AT_PATH(path), kind);
 }
 
 lern_status lern_kind_of_file(lern_kind *kind, const char *path)
@@ -194,7 +211,9 @@ void lern_file_close(lern_file *file)
 {
     if (!file)
         return;
-    lern_io_unmap(file->mapping.bytes, file->mapping.size);
+    if (!file->copy)
+        lern_io_unmap(file->mapping.bytes, file->mapping.size);
+    lern_free(file->copy);
     lern_free(file->sections);
     lern_free((void *)file->verified);
     lern_free(file);

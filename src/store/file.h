@@ -13,7 +13,23 @@ typedef struct lern_span {
 /* A mapped file. Threads may share it. */
 typedef struct lern_file lern_file;
 
-/* Checks the header and the list of sections, and reads nothing else. */
+/* Where a file lies: in `packed` or, if that is NULL, at `path`. */
+typedef struct lern_place {
+    const char *path;
+    lern_bytes *packed;
+} lern_place;
+
+#define LERN_AT_PATH(name) ((lern_place){name, NULL})
+#define LERN_FROM_BYTES(data, size) ((lern_place){NULL, &(lern_bytes){(void *)(data), size}})
+
+static inline lern_place lern_into_bytes(lern_bytes *packed)
+{
+    *packed = (lern_bytes){0};
+    return (lern_place){NULL, packed};
+}
+
+/* Checks the header and the list of sections, and reads nothing else. Packed bytes are copied. */
+lern_status lern_file_open_at(lern_file **file, lern_place place, lern_kind kind);
 lern_status lern_file_open(lern_file **file, const char *path, lern_kind kind);
 void lern_file_close(lern_file *file);
 
@@ -34,8 +50,9 @@ lern_status lern_file_damaged(const lern_file *file, const char *what);
 lern_status lern_file_save(const char *path, lern_kind kind, const lern_span *sections, size_t count,
                            const lern_run *run);
 
-/* The same, but the last of the `count` sections is `pieces` spans end to end, which follow the others. */
-lern_status lern_file_save_pieces(const char *path, lern_kind kind, const lern_span *spans, size_t count,
-                                  size_t pieces, const lern_run *run);
+/* The same at any place. The last of the `count` sections is `pieces` spans end to end, which follow the
+ * others. */
+lern_status lern_file_save_at(lern_place place, lern_kind kind, const lern_span *spans, size_t count,
+                              size_t pieces, const lern_run *run);
 
 #endif

@@ -14,6 +14,7 @@ enum {
 
 typedef struct writer {
     lern_draft draft;
+    lern_bytes *packed; /* in place of the draft */
     const lern_run *run;
     lern_header *head;
     size_t head_size;
@@ -24,13 +25,21 @@ typedef struct writer {
     size_t pieces; /* spans in the last section */
 } writer;
 
+static lern_status put(writer *out, const void *bytes, size_t size, uint64_t offset)
+{
+    if (!out->packed)
+        return lern_draft_write(&out->draft, bytes, size, offset);
+    memcpy((uint8_t *)out->packed->data + offset, bytes, size);
+    return LERN_OK;
+}
+
 static lern_status flush(writer *out)
 {
     const size_t size = lern_round_up(out->filled, LERN_PAGE), first = out->pages_written;
     memset(out->chunk + out->filled, 0, size - out->filled);
     for (size_t i = 0; i < size / LERN_PAGE; i++)
         out->checksums[first + i] = lern_page_hash(out->chunk + i * LERN_PAGE, first + i);
-    LERN_TRY(lern_draft_write(&out->draft, out->chunk, size, out->head_size + first * LERN_PAGE));
+    LERN_TRY(put(out, out->chunk, size, out->head_size + first * LERN_PAGE));
     out->pages_written += size / LERN_PAGE;
     out->filled = 0;
     return lern_report(out->run, out->pages_written * LERN_PAGE, out->pages * LERN_PAGE);
@@ -79,7 +88,7 @@ static lern_status write_checksums(writer *out)
     out->head->identity = XXH3_64bits(out->checksums, size);
     for (size_t page = 0; page < out->pages; page++)
         out->checksums[page] ^= out->head->identity;
-    return lern_draft_write(&out->draft, out->checksums, size, out->head_size + out->pages * LERN_PAGE);
+    return put(out, out->checksums, size, out->head_size + out->pages * LERN_PAGE);
 }
 
 static lern_status write_head(writer *out, lern_kind kind, const lern_span *sections, size_t count)
@@ -95,7 +104,7 @@ static lern_status write_head(writer *out, lern_kind kind, const lern_span *sect
     header->body_pages = out->pages;
     header->list_checksum = lern_list_checksum(header);
     header->checksum = lern_header_checksum(header);
-    return lern_draft_write(&out->draft, header, out->head_size, 0);
+    return put(out, header, out->head_size, 0);
 }
 
 static lern_status write_file(writer *out, lern_kind kind, const lern_span *sections, size_t count)
@@ -110,28 +119,42 @@ static lern_status write_file(writer *out, lern_kind kind, const lern_span *sect
     out->chunk = lern_alloc(CHUNK, 1);
     if (!out->head || !out->checksums || !out->chunk)
         return LERN_NO_MEMORY;
+    if (out->packed) {
+        out->packed->size = out->head_size + out->pages * (LERN_PAGE + sizeof *out->checksums);
+        if (!(out->packed->data = lern_alloc(out->packed->size, 1)))
+            return LERN_NO_MEMORY;
+    }
     LERN_TRY(write_body(out, sections, count));
     LERN_TRY(write_checksums(out));
     LERN_TRY(write_head(out, kind, sections, count));
-    return lern_draft_commit(&out->draft);
+    return out->packed ? LERN_OK : lern_draft_commit(&out->draft);
 }
 
 lern_status lern_file_save(const char *path, lern_kind kind, const lern_span *sections, size_t count,
                            const lern_run *run)
 {
-    return lern_file_save_pieces(path, kind, sections, count, 1, run);
+    return lern_file_save_at(LERN_AT_PATH(path), kind, sections, count, 1, run);
 }
 
-lern_status lern_file_save_pieces(const char *path, lern_kind kind, const lern_span *spans, size_t count,
-                                  size_t pieces, const lern_run *run)
+lern_status lern_file_save_at(lern_place place, lern_kind kind, const lern_span *spans, size_t count,
+                              size_t pieces, const lern_run *run)
 {
-    writer out = {.run = run, .pieces = pieces};
-    lern_status status = lern_draft_begin(&out.draft, path);
+    writer out = {.packed = place.packed, .run = run, .pieces = pieces};
+    lern_status status = out.packed ? LERN_OK : lern_draft_begin(&out.draft, place.path);
     if (status == LERN_OK)
         status = write_file(&out, kind, spans, count);
-    lern_draft_end(&out.draft);
+    if (!out.packed)
+        lern_draft_end(&out.draft);
+    else if (status != LERN_OK)
+        lern_bytes_free(out.packed);
     lern_free(out.head);
     lern_free(out.checksums);
     lern_free(out.chunk);
     return status;
+}
+
+void lern_bytes_free(lern_bytes *bytes)
+{
+    lern_free(bytes->data);
+    *bytes = (lern_bytes){0};
 }

@@ -30,7 +30,7 @@ static lern_status add_sections(span_list *sections, const lern_file *file, cons
     return LERN_OK;
 }
 
-static lern_status save(const lern_table *table, const char *path, const lern_run *run, span_list *sections)
+static lern_status save(const lern_table *table, lern_place place, const lern_run *run, span_list *sections)
 {
     table_header header = {table->schema, table->contents.segments.count, table->next_number, {0}};
     memcpy(header.unicode_version, table->unicode_version, sizeof header.unicode_version);
@@ -45,14 +45,14 @@ static lern_status save(const lern_table *table, const char *path, const lern_ru
         for (size_t block = 0; block < segment->block_count; block++)
             LERN_TRY(add_sections(sections, segment->file, segment->blocks[block].parts, LERN_BLOCK_PARTS));
     }
-    return lern_file_save(path, LERN_KIND_TABLE, sections->items, sections->count, run);
+    return lern_file_save_at(place, LERN_KIND_TABLE, sections->items, sections->count, 1, run);
 }
 
-lern_status lern_table_save(const lern_table *table, const char *path, const lern_run *run)
+static lern_status save_at(const lern_table *table, lern_place place, const lern_run *run)
 {
     span_list sections = {0};
     lern_table_begin_reading(table);
-    const lern_status status = save(table, path, run, &sections);
+    const lern_status status = save(table, place, run, &sections);
     lern_table_end_reading(table);
     lern_free(sections.items);
     return status;
@@ -162,9 +162,9 @@ static lern_status load_names(const loader *from, lern_table *table, lern_span t
     return LERN_OK;
 }
 
-static lern_status load(lern_table *table, const char *path)
+static lern_status load(lern_table *table, lern_place place)
 {
-    LERN_TRY(lern_file_open(&table->file, path, LERN_KIND_TABLE));
+    LERN_TRY(lern_file_open_at(&table->file, place, LERN_KIND_TABLE));
     loader from = {table->file, 0};
     lern_span parts[TABLE_PARTS] = {0};
     LERN_TRY(take_sections(&from, parts, TABLE_PARTS, TABLE_PARTS));
@@ -192,13 +192,33 @@ static lern_status load(lern_table *table, const char *path)
     return strcmp(header->unicode_version, table->unicode_version) == 0 ? LERN_OK : lern_table_refold(table);
 }
 
-lern_status lern_table_open(lern_table **table, const char *path)
+static lern_status open_at(lern_table **table, lern_place place)
 {
     LERN_TRY(lern_table_new(table));
-    const lern_status status = load(*table, path);
+    const lern_status status = load(*table, place);
     if (status != LERN_OK) {
         lern_table_free(*table);
         *table = NULL;
     }
     return status;
+}
+
+lern_status lern_table_save(const lern_table *table, const char *path, const lern_run *run)
+{
+    return save_at(table, LERN_AT_PATH(path), run);
+}
+
+lern_status lern_table_pack(const lern_table *table, lern_bytes *packed, const lern_run *run)
+{
+    return save_at(table, lern_into_bytes(packed), run);
+}
+
+lern_status lern_table_open(lern_table **table, const char *path)
+{
+    return open_at(table, LERN_AT_PATH(path));
+}
+
+lern_status lern_table_unpack(lern_table **table, const void *data, size_t size)
+{
+    return open_at(table, LERN_FROM_BYTES(data, size));
 }
