@@ -27,6 +27,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
 add_subdirectory(src)
 add_subdirectory(cli)
+add_subdirectory(mpi)
 add_subdirectory(bench)
 add_subdirectory(examples/two_cues)
 if(LERN_TESTS)

@@ -12,9 +12,11 @@ TEST_PACKAGES = $(BUILD_PACKAGES) libopenblas0 libcmocka-dev python3 python3-ven
 DEMO_PACKAGES = $(BUILD_PACKAGES) python3 wamerican-insane codespell wordnet-base pocketsphinx-en-us
 BENCH_PACKAGES = $(DEMO_PACKAGES) ieee-data time g++ python3-dev python3-venv pybind11-dev libopenblas0 python3-numpy
 PICTURE_PACKAGES = libpng-dev zlib1g-dev dataset-fashion-mnist
-TEST_PACKAGES += $(PICTURE_PACKAGES)
+MPI_PACKAGES = libopenmpi-dev openmpi-bin
+TEST_PACKAGES += $(PICTURE_PACKAGES) $(MPI_PACKAGES) strace
+BENCH_PACKAGES += $(MPI_PACKAGES)
 
-C_FILES = $(shell find include src cli bench examples tests -name '*.[ch]')
+C_FILES = $(shell find include src cli mpi bench examples tests -name '*.[ch]')
 TEST_VENV = build/venv/test
 LINT_VENV = build/venv/lint
 BENCH_VENV = build/venv/bench

@@ -1,6 +1,7 @@
 /* The `lern` program: choosing a command, and the help. */
 #include "base/message.h"
 #include "base/progress.h"
+#include "base/team.h"
 #include "commands/command.h"
 #include "output/output.h"
 
@@ -122,7 +123,7 @@ static int run_command(int count, char **words)
     int status = STATUS_DONE;
     if (option_value(&given, &help_option)) {
         print_command_help(chosen);
-    } else {
+    } else if (chosen->suits_teams || team_leads()) {
         check_operands(chosen, &given);
         progress_init();
         status = chosen->run(&given);

@@ -1,6 +1,7 @@
 #include "base/message.h"
 
 #include "base/progress.h"
+#include "base/team.h"
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -26,7 +27,8 @@ void note(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    say(format, values);
+    if (team_leads())
+        say(format, values);
     va_end(values);
 }
 
@@ -34,8 +36,10 @@ void fail(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
+    team_await_turn();
     say(format, values);
     va_end(values);
     progress_remove_unfinished();
+    team_end_job(STATUS_BAD_INPUT);
     _Exit(STATUS_BAD_INPUT);
 }

@@ -1,5 +1,7 @@
 #include "base/progress.h"
 
+#include "base/team.h"
+
 #include <inttypes.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -80,7 +82,7 @@ void progress_init(void)
     }
     /* A file size limit then fails the write, which is reported and cleaned up. */
     (void)signal(SIGXFSZ, SIG_IGN);
-    on_terminal = isatty(STDERR_FILENO);
+    on_terminal = isatty(STDERR_FILENO) && team_leads();
     next_draw = seconds_now() + QUIET_SECONDS;
 }
 
@@ -96,7 +98,8 @@ lern_run progress_begin(const char *activity, unsigned threads)
 {
     current_activity = activity;
     in_library = true;
-    return (lern_run){.threads = threads, .progress = on_progress};
+    return (lern_run){
+        .threads = threads, .progress = on_progress, .team = team.is_at_work ? &team.members : NULL};
 }
 
 void progress_end(void)

@@ -13,6 +13,7 @@ typedef struct command {
     const option *const *options; /* NULL ends them */
     /* What a kind of memory adds to the command. NULL if kinds add nothing. */
     const kind_usage *(*usage_for)(const memory_kind *kind);
+    bool suits_teams; /* else only the leader of a team runs it */
     size_t fewest_operands, most_operands;
     int (*run)(const arguments *given); /* gives the exit status */
 } command;

@@ -1,6 +1,7 @@
 #include "commands/command.h"
 
 #include "base/message.h"
+#include "base/team.h"
 #include "input/lines.h"
 
 #include <sys/stat.h>
@@ -35,8 +36,11 @@ static int run(const arguments *given)
     if (is_learnt(source))
         fail("%s is a learnt file already; learn takes a list or a table", input_name(source));
     const bool appending = option_value(given, &append_option);
+    if (!team_join(!appending && kind_for(given, source)->suits_teams))
+        return STATUS_DONE;
+    team.members.divides_matrix = true;
     lern_lock *lock = NULL;
-    if (appending || lern_is_learnt_file(target))
+    if (team_leads() && (appending || lern_is_learnt_file(target)))
         check(lern_lock_file(&lock, target));
     const bool extending = appending && lern_is_learnt_file(target);
     const memory_kind *kind = kind_for(given, extending ? target : source);
@@ -60,6 +64,7 @@ const command learn_command = {
     .options = (const option *const[]){&output_option, &append_option, &as_option, &threads_option,
                                        &help_option, NULL},
     .usage_for = usage_for,
+    .suits_teams = true,
     .fewest_operands = 1,
     .most_operands = 1,
     .run = run,

@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "base/progress.h"
+#include "base/team.h"
 #include "match/columns.h"
 #include "match/files.h"
 
@@ -63,6 +64,7 @@ static void learn_matcher(match_job *job, const arguments *given)
 static int run(const arguments *given)
 {
     check_usage(given);
+    team_join(true);
     match_job job = {.threads = option_threads(given),
                      .listed = option_count(given, &candidates_option, 0),
                      .explains = option_value(given, &explain_option)};
@@ -100,6 +102,7 @@ const command match_command = {
                                        &candidates_option, &one_to_one_option, &groups_option,
                                        &explain_option, &match_output_option, &format_option, READING_OPTIONS,
                                        QUERY_READING_OPTIONS, &threads_option, &help_option, NULL},
+    .suits_teams = true,
     .fewest_operands = 1,
     .most_operands = 2,
     .run = run,

@@ -16,6 +16,7 @@ typedef struct memory_kind {
     const char *name; /* for --as */
     const char *noun; /* for sentences, such as "a table" */
     lern_kind stored_as;
+    bool suits_teams; /* else the leader of a team learns and recalls alone */
     kind_usage learn_usage, recall_usage;
 
     /* `source` is not a learnt file, and `target` is safe to replace. */

@@ -1,6 +1,7 @@
 #include "match/files.h"
 
 #include "base/message.h"
+#include "base/team.h"
 #include "base/text.h"
 #include "kinds/kind.h"
 #include "match/columns.h"
@@ -61,7 +62,8 @@ static writer *open_writer(const arguments *given)
                *format = option_value(given, &format_option);
     if (path && strcmp(path, "-") != 0) {
         check_output(path, given);
-        divert_output(path);
+        if (team_leads())
+            divert_output(path);
         if (!format && format_of_path(path) == INPUT_JSON_LINES)
             format = "json";
     }
@@ -93,6 +95,7 @@ static void open_table(match_job *job, const arguments *given, lern_text id)
 static void open_queries(match_job *job, const arguments *given, bool rereads)
 {
     const char *path = given->operands[1];
+    team_check_file(path);
     chosen_options chosen = {0};
     choose_reading(&chosen, given, true);
     read_options reading = read_options_for(path, &chosen.given);

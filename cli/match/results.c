@@ -1,6 +1,7 @@
 #include "match/results.h"
 
 #include "base/message.h"
+#include "base/team.h"
 #include "base/text.h"
 #include "match/columns.h"
 
@@ -168,6 +169,8 @@ static void write_no_partner(const match_results *self)
 
 void results_write(match_results *self, size_t rank, lern_hit hit)
 {
+    if (!team_leads())
+        return;
     writer *out = self->job->out;
     write_id(out, &self->query);
     if (hit.row < 0) {
@@ -198,6 +201,8 @@ size_t results_list(match_results *self, const lern_hit *hits, size_t k)
 
 void results_write_member(match_results *self, size_t index, lern_membership member)
 {
+    if (!team_leads())
+        return;
     writer *out = self->job->out;
     take_table_row(self, &self->row, index);
     write_count(out, member.group);

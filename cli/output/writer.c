@@ -32,7 +32,8 @@ writer *writer_new(const arguments *given)
 {
     static const char *const names[] = {"table", "csv", "json", NULL};
     writer *self = allocate(1, sizeof *self);
-    self->on_terminal = isatty(STDOUT_FILENO);
+    /* A launcher gives each rank a terminal of its own, wherever the output is really going. */
+    self->on_terminal = team.members.size == 0 && isatty(STDOUT_FILENO);
     self->format = option_choice(given, &format_option, names, self->on_terminal ? FORMAT_TABLE : FORMAT_CSV);
     self->table = self->format == FORMAT_TABLE ? grid_new() : NULL;
     return self;

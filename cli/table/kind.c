@@ -3,6 +3,7 @@
 
 #include "base/message.h"
 #include "base/progress.h"
+#include "base/team.h"
 #include "table/queries.h"
 #include "table/recall.h"
 #include "table/source.h"
@@ -14,6 +15,8 @@ static void report(const lern_table *table, const char *source, const char *targ
 {
     lern_table_info info;
     lern_table_describe(table, &info);
+    if (team_divides_matrix())
+        return;
     if (info.rows == 0)
         note("%s has no rows, so nothing can be recalled from %s", input_name(source), target);
     else if (isatty(STDERR_FILENO))
@@ -98,6 +101,7 @@ const memory_kind table_kind = {
     .name = "table",
     .noun = "a table",
     .stored_as = LERN_KIND_TABLE,
+    .suits_teams = true,
     .learn_usage =
         {
             .description = "SOURCE is a list (a row a line), CSV, TSV or JSON lines.\n",

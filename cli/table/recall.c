@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "base/progress.h"
+#include "base/team.h"
 #include "kinds/kind.h"
 #include "table/hits.h"
 #include "table/source.h"
@@ -25,6 +26,8 @@ static void check_usage(const arguments *given, const char *path)
     const char *each = option_value(given, &each_option);
     if (given->operand_count == 1 && !each && !option_value(given, &in_option))
         fail("recall needs a cue, --in COLUMN=CUE or --each FILE; see 'lern recall --help'");
+    if (each)
+        team_check_file(each);
     if (each && strcmp(each, "-") == 0 && strcmp(path, "-") == 0)
         fail("the table and the --each file cannot both be standard input");
 }
@@ -60,7 +63,7 @@ static tally answer_all(queries *asked, const hit_writer *results)
         progress_end();
         check(status);
         total.queries += asked->count;
-        total.hits += hits_write(results, hits);
+        total.hits += team_leads() ? hits_write(results, hits) : 0;
         if (asked->input_paused) {
             progress_erase();
             writer_flush(results->out);

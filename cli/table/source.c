@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "base/progress.h"
+#include "base/team.h"
 #include "kinds/kind.h"
 
 #include <stdlib.h>
@@ -11,7 +12,8 @@ const option prior_option = {"prior", 0, "COLUMN", "let these numbers, such as c
 const option code_option = {"code", 0, "NAME", "auto, pairs or triples (default: auto)"};
 
 enum {
-    ROWS_PER_REPORT = 1 << 14
+    ROWS_PER_REPORT = 1 << 14,
+    MEMORY_PER_TEXT_BYTE = 16 /* about, while a table of short cells is learnt */
 };
 
 lern_table *source_open_learnt(const char *path)
@@ -39,15 +41,31 @@ void source_add_row(lern_rows *rows, const reader *file, const row *latest)
         lines_fail(&file->source, latest->line, "%s", lern_error());
 }
 
+static uint64_t count_rows(const char *path, read_options reading)
+{
+    reader *file = reader_open(path, reading);
+    uint64_t count = 0;
+    for (row next; reader_next(file, &next);)
+        count++;
+    reader_close(file);
+    return count;
+}
+
+/* A member of a team that divides the matrix keeps only its share. */
 static lern_rows *read_rows(const char *path, const arguments *given, bool needs_columns)
 {
     read_options reading = read_options_for(path, given);
     if (reading.format == INPUT_UNKNOWN && needs_columns)
         reading.format = INPUT_CSV;
+    uint64_t first = 0, end = UINT64_MAX, passed = 0;
+    team_check_file(path);
+    if (team_divides_matrix())
+        team_share(count_rows(path, reading), &first, &end);
     reader *file = reader_open(path, reading);
     lern_rows *rows = source_new_rows(file);
-    for (row next; reader_next(file, &next);) {
-        source_add_row(rows, file, &next);
+    for (row next; passed < end && reader_next(file, &next);) {
+        if (passed++ >= first)
+            source_add_row(rows, file, &next);
         if (next.number % ROWS_PER_REPORT == 0)
             progress_count("read", next.number, "rows");
     }
@@ -111,12 +129,34 @@ static bool is_learnt_with(const lern_table *table, const option *which, const c
     return column == (which == &id_option ? info.id_column : info.prior_column);
 }
 
+/* Gives the whole table, mapped from every member's share. */
+static lern_table *join_shares(lern_table *share, const char *source, const arguments *given)
+{
+    const char *path = team_begin_scratch();
+    const lern_run run = progress_begin("sharing", option_threads(given));
+    const lern_status status = lern_table_save(share, path, &run);
+    progress_end();
+    if (status != LERN_OK)
+        fail("%s: %s", input_name(source), lern_error());
+    lern_table_free(share);
+    lern_table *whole = source_open_learnt(path);
+    team_end_scratch();
+    return whole;
+}
+
 lern_table *source_open(const char *path, const arguments *given, bool needs_columns)
 {
     static const option *const fixed[] = {LEARNING_OPTIONS, NULL};
-    if (!is_learnt(path))
-        return source_learn(path, given, needs_columns);
+    const uint64_t bytes = team_check_file(path);
+    if (!is_learnt(path)) {
+        team_choose_division(bytes * MEMORY_PER_TEXT_BYTE);
+        lern_table *learnt = source_learn(path, given, needs_columns);
+        return team_divides_matrix() ? join_shares(learnt, path, given) : learnt;
+    }
     lern_table *table = source_open_learnt(path);
+    lern_table_info info;
+    lern_table_describe(table, &info);
+    team_choose_division(info.bytes);
     for (const option *const *each = fixed; *each; each++) {
         const char *value = option_value(given, *each);
         if (value && !is_learnt_with(table, *each, value))

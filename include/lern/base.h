@@ -49,6 +49,7 @@ typedef struct lern_run {
      * cancel. */
     bool (*progress)(void *context, uint64_t done, uint64_t total);
     void *context;
+    const struct lern_team *team; /* or NULL; see team.h */
 } lern_run;
 
 /* A cue that the caller works out, such as an embedding's similarity to each of a cue memory's words or a

@@ -14,5 +14,6 @@
 #include <lern/scenes.h>
 #include <lern/sizing.h>
 #include <lern/table.h>
+#include <lern/team.h>
 
 #endif

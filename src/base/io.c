@@ -1,5 +1,6 @@
 #include "base/io.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -165,6 +166,24 @@ bool lern_io_rename(int folder, const char *from, const char *to)
 bool lern_io_remove(int folder, const char *name)
 {
     return CALL(unlinkat(folder, name, 0)) == 0;
+}
+
+bool lern_io_make_folder(const char *path, mode_t mode, bool exactly)
+{
+    return (CALL(mkdir(path, mode)) == 0 || errno == EEXIST) && (!exactly || CALL(chmod(path, mode)) == 0);
+}
+
+void lern_io_clear_folder(const char *path, bool (*is_chosen)(const void *context, const char *name),
+                          const void *context)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    for (const struct dirent *entry = NULL; (entry = readdir(folder));)
+        if (is_chosen(context, entry->d_name))
+            (void)lern_io_remove(dirfd(folder), entry->d_name);
+    (void)closedir(folder);
+    (void)rmdir(path);
 }
 
 #ifdef __linux__

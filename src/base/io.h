@@ -49,6 +49,13 @@ bool lern_io_link(int descriptor, int folder, const char *name);
 bool lern_io_rename(int folder, const char *from, const char *to);
 bool lern_io_remove(int folder, const char *name);
 
+/* A folder that exists already is no failure. With `exactly`, it gets `mode` whatever it had, and whatever
+ * the umask. */
+bool lern_io_make_folder(const char *path, mode_t mode, bool exactly);
+/* Removes what it can of the chosen files, and then the folder if that leaves it empty. */
+void lern_io_clear_folder(const char *path, bool (*is_chosen)(const void *context, const char *name),
+                          const void *context);
+
 /* For tests: the call after the next `successes` fails, once, with `error` in errno. A negative number
  * disarms. Gives what was left of the previous countdown, which is negative if it fired. */
 long lern_io_fail_after(long successes, int error);

@@ -65,7 +65,8 @@ lern_run lern_stage_run(lern_stage *stage)
 {
     if (!stage->whole)
         return (lern_run){0};
-    return (lern_run){stage->whole->threads, stage->whole->progress ? report_stage : NULL, stage};
+    return (lern_run){stage->whole->threads, stage->whole->progress ? report_stage : NULL, stage,
+                      stage->whole->team};
 }
 
 static bool report_and_go_on(void *context, uint64_t done, uint64_t total)

@@ -1,7 +1,8 @@
 #include "match/search.h"
 
-#include "base/pool.h"
+#include "base/team.h"
 #include "match/tuning.h"
+#include "table/agree.h"
 #include "table/hits.h"
 #include "table/scan.h"
 
@@ -149,7 +150,8 @@ static lern_status start_query(const lern_search *search, size_t place, lern_mat
 
 typedef struct tile {
     const lern_search *search;
-    size_t size;
+    const lern_team *team; /* if it divides the matrix */
+    size_t size, first;
     lern_workspace *space;
     lern_match_query *queries;
     lern_comparison *comparisons;
@@ -159,7 +161,7 @@ static lern_status finish_query(const tile *self, size_t index, size_t place)
 {
     const lern_matcher *matcher = self->search->matcher;
     const lern_coded_query *coded = &self->space->queries.items[index];
-    lern_candidates found = {place, self->space->candidates.items, self->comparisons, 0};
+    lern_candidates found = {place, self->space->candidates.items, self->comparisons, 0, coded->shortlists};
     for (size_t shape = 0; shape < LERN_SHAPES; shape++)
         found.count += lern_shortlist_rows(&coded->shortlists[shape], found.rows + found.count);
     LERN_TRY(
@@ -170,30 +172,38 @@ static lern_status finish_query(const tile *self, size_t index, size_t place)
     return LERN_OK;
 }
 
-static lern_status search_tile(const tile *self, size_t first, size_t count)
+static lern_status start_in_tile(const void *context, lern_workspace *space, size_t index)
 {
-    LERN_TRY(lern_workspace_widen(self->space, count));
+    const tile *self = context;
+    return start_query(self->search, self->first + index, &self->queries[index],
+                       &space->queries.items[index]);
+}
+
+static lern_status search_tile(const tile *self, size_t count, unsigned channel)
+{
+    self->space->census.team = self->team;
+    self->space->channel = channel;
     LERN_TRY(LERN_RESERVE(self->space->candidates, lern_search_width(self->search)));
-    for (size_t i = 0; i < count; i++)
-        LERN_TRY(start_query(self->search, first + i, &self->queries[i], &self->space->queries.items[i]));
+    LERN_TRY(lern_start_tile(self->space, count, start_in_tile, self));
     LERN_TRY(lern_scan(self->search->matcher->table, self->space, count));
+    LERN_TRY(lern_agree_shortlists(self->space, count));
     for (size_t i = 0; i < count; i++)
-        LERN_TRY(finish_query(self, i, first + i));
+        LERN_TRY(finish_query(self, i, self->first + i));
     return LERN_OK;
 }
 
 static lern_status run_tile(void *context, size_t task, unsigned worker)
 {
-    (void)worker;
     tile self = *(const tile *)context;
     const lern_matcher *matcher = self.search->matcher;
-    const size_t first = task * self.size, count = lern_min(self.search->count - first, self.size);
+    self.first = task * self.size;
+    const size_t count = lern_min(self.search->count - self.first, self.size);
     self.queries = lern_alloc(count, sizeof *self.queries);
     self.comparisons = lern_alloc(lern_search_width(self.search) * matcher->count, sizeof *self.comparisons);
     lern_status status =
         self.queries && self.comparisons ? lern_workspace_take(matcher->table, &self.space) : LERN_NO_MEMORY;
     if (status == LERN_OK)
-        status = search_tile(&self, first, count);
+        status = search_tile(&self, count, worker);
     lern_workspace_return(matcher->table, self.space);
     lern_free(self.queries);
     lern_free(self.comparisons);
@@ -203,8 +213,9 @@ static lern_status run_tile(void *context, size_t task, unsigned worker)
 lern_status lern_search_run(const lern_search *search, const lern_run *run)
 {
     tile model = {.search = search,
+                  .team = lern_dividing_team(run),
                   .size = lern_min(lern_tile_size(search->matcher->table, search->count, run), WIDEST_TILE)};
-    return lern_pool_run(run, (search->count + model.size - 1) / model.size, run_tile, &model);
+    return lern_team_run(run, (search->count + model.size - 1) / model.size, run_tile, &model);
 }
 
 typedef struct results {
@@ -223,5 +234,8 @@ lern_status lern_search_hits(lern_search search, const lern_run *run, lern_hit *
     results into = {hits, search.k};
     search.receive = keep_best;
     search.context = &into;
-    return lern_search_run(&search, run);
+    for (size_t i = 0; i < search.count * search.k; i++)
+        hits[i] = (lern_hit){-1, 0};
+    LERN_TRY(lern_search_run(&search, run));
+    return lern_agree_hits(lern_team_of(run), 0, hits, search.count, search.k);
 }

@@ -10,6 +10,8 @@ typedef struct lern_candidates {
     lern_hit *rows;                     /* scored; the receiver may reorder them */
     const lern_comparison *comparisons; /* as lern_compare fills them */
     size_t count;
+    const lern_shortlist
+        *shortlists; /* in a team that divides the matrix, these rows are only part of them */
 } lern_candidates;
 
 typedef struct lern_search {
@@ -29,6 +31,7 @@ typedef struct lern_search {
 /* The most candidates that a query can have. */
 size_t lern_search_width(const lern_search *search);
 
+/* In a team, each candidate is received by only one member. */
 lern_status lern_search_run(const lern_search *search, const lern_run *run);
 
 /* Runs it with a receiver that fills k hits for each query. */

@@ -1,5 +1,6 @@
 #include "match/trial.h"
 
+#include "base/team.h"
 #include "table/hits.h"
 
 #include <string.h>
@@ -12,9 +13,8 @@ static void record(void *context, const lern_candidates *found)
     /* In the order of the rows, so that ties between places fall as they would between rows. */
     for (size_t i = 0; i < found->count; i++) {
         size_t place = first;
-        for (size_t other = 0; other < found->count; other++)
-            place += found->rows[other].row < found->rows[i].row ||
-                     (found->rows[other].row == found->rows[i].row && other < i);
+        for (size_t shape = 0; shape < LERN_SHAPES; shape++)
+            place += lern_shortlist_before(&found->shortlists[shape], (size_t)found->rows[i].row);
         trial->rows[place] = (size_t)found->rows[i].row;
         memcpy(trial->comparisons + place * pairings, found->comparisons + i * pairings,
                pairings * sizeof *found->comparisons);
@@ -33,14 +33,21 @@ lern_status lern_trial_run(lern_trial *trial, const lern_matcher *matcher, lern_
     *trial = (lern_trial){.matcher = matcher, .queries = search.count, .width = lern_search_width(&search)};
     trial->queries_per_row = (double)lern_source_count(queries) / (double)(matcher->table->contents.rows + 1);
     const size_t places = trial->queries * trial->width;
-    trial->counts = lern_alloc(trial->queries, sizeof *trial->counts);
-    trial->rows = lern_alloc(places, sizeof *trial->rows);
-    trial->comparisons = lern_alloc(places * matcher->count, sizeof *trial->comparisons);
+    trial->counts = lern_alloc_zeroed(trial->queries, sizeof *trial->counts);
+    trial->rows = lern_alloc_zeroed(places, sizeof *trial->rows);
+    trial->comparisons = lern_alloc_zeroed(places * matcher->count, sizeof *trial->comparisons);
     trial->ranked = lern_alloc(places, sizeof *trial->ranked);
     trial->leads = lern_alloc(trial->queries, sizeof *trial->leads);
     if (!trial->counts || !trial->rows || !trial->comparisons || !trial->ranked || !trial->leads)
         return LERN_NO_MEMORY;
-    return lern_search_run(&search, run);
+    LERN_TRY(lern_search_run(&search, run));
+    const lern_team *team = lern_team_of(run);
+    if (team) {
+        team->sum(team->context, 0, trial->counts, trial->queries);
+        team->sum(team->context, 0, trial->rows, places);
+        lern_team_unite(team, 0, trial->comparisons, places * matcher->count * sizeof *trial->comparisons);
+    }
+    return LERN_OK;
 }
 
 void lern_trial_free(lern_trial *trial)

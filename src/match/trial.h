@@ -9,8 +9,8 @@ typedef struct lern_trial {
     const lern_matcher *matcher;
     size_t queries, width;
     double queries_per_row;       /* of all the queries, and not just those tried */
-    size_t *counts;               /* of each query's candidates */
-    size_t *rows;                 /* [query * width + candidate] */
+    uint64_t *counts;             /* of each query's candidates */
+    uint64_t *rows;               /* [query * width + candidate] */
     lern_comparison *comparisons; /* [(query * width + candidate) * pairings + pairing] */
 
     /* Set by lern_trial_rank. */

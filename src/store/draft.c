@@ -53,15 +53,19 @@ static lern_status open_folder(lern_draft *draft)
     return draft->folder >= 0 ? LERN_OK : cannot_save(draft, errno);
 }
 
-/* The process, the address and the time tell any two drafts apart. The target's own name is left out
- * because it may be as long as a name can be. */
-static void choose_name(lern_draft *draft)
+uint64_t lern_draft_unique(void)
 {
     struct timespec now = {0};
     (void)clock_gettime(CLOCK_REALTIME, &now);
-    uint64_t unique = lern_scramble((uint64_t)now.tv_sec << 32 | (uint64_t)now.tv_nsec);
-    unique = lern_scramble(lern_scramble(unique ^ (uint64_t)getpid()) ^ (uintptr_t)draft);
-    (void)snprintf(draft->name, sizeof draft->name, ".lern-%016" PRIx64 ".tmp", unique);
+    const uint64_t moment = lern_scramble((uint64_t)now.tv_sec << 32 | (uint64_t)now.tv_nsec);
+    /* The stack's address tells threads apart. */
+    return lern_scramble(lern_scramble(moment ^ (uint64_t)getpid()) ^ (uintptr_t)&now);
+}
+
+/* The target's own name is left out because it may be as long as a name can be. */
+static void choose_name(lern_draft *draft)
+{
+    (void)snprintf(draft->name, sizeof draft->name, ".lern-%016" PRIx64 ".tmp", lern_draft_unique());
 }
 
 /* Unnamed where possible, so that even a kill leaves nothing behind. */
@@ -100,6 +104,14 @@ static lern_status copy_access(const lern_draft *draft, const struct stat *old)
         return cannot_save(draft, errno);
     if (!lern_io_set_owner(draft->descriptor, old->st_uid, (gid_t)-1) && !is_refusal(errno))
         return cannot_save(draft, errno);
+    return LERN_OK;
+}
+
+lern_status lern_draft_resolve(const char *path, char *target)
+{
+    lern_draft draft = {.path = path};
+    LERN_TRY(find_target(&draft));
+    memcpy(target, draft.target, sizeof draft.target);
     return LERN_OK;
 }
 

@@ -24,6 +24,12 @@ lern_status lern_draft_commit(lern_draft *draft);
 /* Removes the draft unless it was committed. */
 void lern_draft_end(lern_draft *draft);
 
+/* Fills `target`, of PATH_MAX bytes, with `path` after following its symbolic links. */
+lern_status lern_draft_resolve(const char *path, char *target);
+
+/* A number that no other call, here or in another process, is likely to give. */
+uint64_t lern_draft_unique(void);
+
 /* Opens the folder in which a draft for `path` would be written. */
 lern_status lern_draft_open_folder(const char *path, int *folder);
 

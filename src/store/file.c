@@ -14,8 +14,6 @@ enum {
     FLAGS_PER_WORD = 64
 };
 
-#define ANY_KIND ((lern_kind)0)
-
 struct lern_file {
     const uint8_t *body;
     size_t body_size;
@@ -116,11 +114,11 @@ static lern_status check_header(const lern_file *file, lern_kind kind)
         return lern_file_damaged(file, "its header fails its checksum");
     if (header->version == 0 || header->reserved != 0)
         return lern_file_damaged(file, "its header is impossible");
-    if (kind == ANY_KIND && (header->kind < LERN_KIND_TABLE || header->kind > LERN_KIND_CUES))
-        return lern_fail(LERN_FOREIGN, "'%s' holds %s", file->path, kind_name(header->kind));
-    if (kind != ANY_KIND && header->kind != kind)
-        return lern_fail(LERN_FOREIGN, "'%s' holds %s, not %s", file->path, kind_name(header->kind),
-                         kind_name(kind));
+    const uint32_t held = header->kind & ~(uint32_t)LERN_LIST_OF_SHARDS;
+    if (kind == LERN_ANY_KIND && (held < LERN_KIND_TABLE || held > LERN_KIND_CUES))
+        return lern_fail(LERN_FOREIGN, "'%s' holds %s", file->path, kind_name(held));
+    if (kind != LERN_ANY_KIND && held != kind)
+        return lern_fail(LERN_FOREIGN, "'%s' holds %s, not %s", file->path, kind_name(held), kind_name(kind));
     return LERN_OK;
 }
 
@@ -174,7 +172,7 @@ static lern_status load(lern_file *file, const lern_bytes *packed, lern_kind kin
     return locate_sections(file);
 }
 
-lern_status lern_file_open_at(lern_file **file, lern_place place, lern_kind kind)
+lern_status lern_file_open_or_list(lern_file **file, lern_place place, lern_kind kind)
 {
     const char *path = place.packed ? "packed bytes" : place.path;
     *file = NULL;
@@ -193,6 +191,22 @@ lern_status lern_file_open_at(lern_file **file, lern_place place, lern_kind kind
     return status;
 }
 
+const lern_header *lern_file_header(const lern_file *file)
+{
+    return file->mapping.bytes;
+}
+
+lern_status lern_file_open_at(lern_file **file, lern_place place, lern_kind kind)
+{
+    LERN_TRY(lern_file_open_or_list(file, place, kind));
+    if (!(lern_file_header(*file)->kind & LERN_LIST_OF_SHARDS))
+        return LERN_OK;
+    lern_file_close(*file);
+    *file = NULL;
+    return lern_fail(LERN_FOREIGN, "'%s' is a list of shards, where a single file was expected",
+                     place.packed ? "packed bytes" : place.path);
+}
+
 lern_status lern_file_open(lern_file **file, const char *path, lern_kind kind)
 {
     return lern_file_open_at(file, LERN_AT_PATH(path), kind);
@@ -201,8 +215,8 @@ lern_status lern_file_open(lern_file **file, const char *path, lern_kind kind)
 lern_status lern_kind_of_file(lern_kind *kind, const char *path)
 {
     lern_file *file = NULL;
-    LERN_TRY(lern_file_open(&file, path, ANY_KIND));
-    *kind = (lern_kind)((const lern_header *)file->mapping.bytes)->kind;
+    LERN_TRY(lern_file_open_or_list(&file, LERN_AT_PATH(path), LERN_ANY_KIND));
+    *kind = (lern_kind)(lern_file_header(file)->kind & ~(uint32_t)LERN_LIST_OF_SHARDS);
     lern_file_close(file);
     return LERN_OK;
 }

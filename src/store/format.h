@@ -3,6 +3,7 @@
 #define LERN_STORE_FORMAT_H
 
 #include "base/alloc.h"
+#include "store/file.h"
 
 #include <xxhash.h>
 
@@ -16,7 +17,8 @@
 enum {
     LERN_MAGIC_BYTES = 8,
     LERN_FORMAT_VERSION = 1,
-    LERN_PAGE = 4096
+    LERN_PAGE = 4096,
+    LERN_LIST_OF_SHARDS = 0x100 /* added to the kind */
 };
 
 typedef struct lern_header {
@@ -32,6 +34,12 @@ typedef struct lern_header {
 } lern_header;
 
 _Static_assert(sizeof(lern_header) == 64, "the header has no padding");
+
+#define LERN_ANY_KIND ((lern_kind)0)
+
+/* As lern_file_open_at, but a list of that kind's shards will do too. */
+lern_status lern_file_open_or_list(lern_file **file, lern_place place, lern_kind kind);
+const lern_header *lern_file_header(const lern_file *file);
 
 /* The header and the list of sections, in whole pages. */
 static inline size_t lern_head_size(size_t section_count)

@@ -5,6 +5,7 @@
 #include "base/pool.h"
 #include "store/draft.h"
 #include "store/format.h"
+#include "store/shards.h"
 
 #include <string.h>
 
@@ -150,6 +151,8 @@ lern_status lern_file_save_at(lern_place place, lern_kind kind, const lern_span 
     lern_free(out.head);
     lern_free(out.checksums);
     lern_free(out.chunk);
+    if (status == LERN_OK && !out.packed && !(kind & LERN_LIST_OF_SHARDS))
+        lern_shards_sweep(place.path);
     return status;
 }
 

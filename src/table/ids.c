@@ -74,26 +74,31 @@ lern_status lern_table_find_id(const lern_table *table, lern_text id, int64_t *r
     return status;
 }
 
-static lern_status add_id(lern_segment *const *segments, size_t count, size_t id_column, size_t row,
-                          size_t rows_before)
+/* Checks an id of the last of `segments` against the first `searched` of them, and gives the slot that it
+ * found free in the last of those. */
+static lern_status check_id(lern_segment *const *segments, size_t count, size_t searched, size_t id_column,
+                            size_t row, size_t first_row, const uint32_t **slot)
 {
     lern_text id = {0};
     LERN_TRY(lern_segment_cell(segments[count - 1], row, id_column, &id));
     id = lern_text_trim(id);
-    if (id.size == 0)
-        return lern_fail(LERN_INVALID, "row %zu has a blank id", rows_before + row + 1);
-    const uint32_t *slot = segments[count - 1]->parts[LERN_SEGMENT_IDS].bytes;
-    for (size_t i = 0, passed = 0; i < count; passed += segments[i++]->rows) {
-        LERN_TRY(find_slot(segments[i], id_column, id, &slot));
-        if (*slot)
-            return lern_fail(LERN_INVALID, "rows %zu and %zu both have the id \"%.*s\"", passed + *slot,
-                             rows_before + row + 1, LERN_QUOTE(id));
+    size_t twin = 0, passed = first_row;
+    for (size_t i = 0; i < count; i++) {
+        if (i < searched && !twin) {
+            LERN_TRY(find_slot(segments[i], id_column, id, slot));
+            twin = **slot ? passed + **slot : 0;
+        }
+        passed += i + 1 < count ? segments[i]->rows : row + 1;
     }
-    *(uint32_t *)slot = (uint32_t)row + 1;
+    if (id.size == 0)
+        return lern_fail(LERN_INVALID, "row %zu has a blank id", passed);
+    if (twin)
+        return lern_fail(LERN_INVALID, "rows %zu and %zu both have the id \"%.*s\"", twin, passed,
+                         LERN_QUOTE(id));
     return LERN_OK;
 }
 
-lern_status lern_ids_learn(lern_segment *const *segments, size_t count, size_t id_column)
+lern_status lern_ids_learn(lern_segment *const *segments, size_t count, size_t id_column, size_t first_row)
 {
     lern_segment *segment = segments[count - 1];
     const size_t slots = lern_id_slots(segment->rows);
@@ -101,10 +106,21 @@ lern_status lern_ids_learn(lern_segment *const *segments, size_t count, size_t i
         (lern_span){lern_alloc_zeroed(slots, sizeof(uint32_t)), slots * sizeof(uint32_t)};
     if (!segment->parts[LERN_SEGMENT_IDS].bytes)
         return LERN_NO_MEMORY;
-    size_t rows_before = 0;
-    for (size_t i = 0; i + 1 < count; i++)
-        rows_before += segments[i]->rows;
-    for (size_t row = 0; row < segment->rows; row++)
-        LERN_TRY(add_id(segments, count, id_column, row, rows_before));
+    for (size_t row = 0; row < segment->rows; row++) {
+        const uint32_t *slot = NULL;
+        LERN_TRY(check_id(segments, count, count, id_column, row, first_row, &slot));
+        if (slot)
+            *(uint32_t *)slot = (uint32_t)row + 1;
+    }
+    return LERN_OK;
+}
+
+lern_status lern_ids_check_shard(const lern_table *table, const lern_file *shard)
+{
+    lern_segment *const *segments = table->contents.segments.items;
+    for (size_t i = 1; i < table->contents.segments.count; i++)
+        for (size_t row = 0; segments[i]->file == shard && row < segments[i]->rows; row++)
+            LERN_TRY(check_id(segments, i + 1, i, (size_t)table->schema.id_column, row, 0,
+                              &(const uint32_t *){NULL}));
     return LERN_OK;
 }

@@ -1,6 +1,6 @@
 #include "table/learn.h"
 
-#include "base/pool.h"
+#include "base/team.h"
 #include "base/text.h"
 #include "table/blocks.h"
 #include "table/ids.h"
@@ -144,7 +144,8 @@ static lern_status learn_segments(learning *work, lern_contents *contents, const
     LERN_TRY(run_stage(work, (lern_stage){run, 0, PLANNING_PERCENT}, count, plan_segment));
     for (size_t i = 0; i < count; i++) {
         if (work->schema->id_column >= 0)
-            LERN_TRY(lern_ids_learn(contents->segments.items, old + i + 1, (size_t)work->schema->id_column));
+            LERN_TRY(lern_ids_learn(contents->segments.items, old + i + 1, (size_t)work->schema->id_column,
+                                    work->lesson->rows_elsewhere));
         LERN_TRY(lern_report(run, PLANNING_PERCENT, 100));
         LERN_TRY(LERN_RESERVE(work->blocks, work->blocks.count + work->segments[i]->block_count));
         for (size_t block = 0; block < work->segments[i]->block_count; block++)
@@ -159,7 +160,7 @@ static lern_status learn_segments(learning *work, lern_contents *contents, const
 lern_status lern_segments_learn(lern_contents *contents, const lern_schema *schema, const lern_lesson *lesson,
                                 const lern_run *run)
 {
-    learning work = {.schema = schema, .lesson = lesson};
+    learning work = {.schema = schema, .lesson = lesson, .rows_before = lesson->rows_elsewhere};
     const lern_status status = learn_segments(&work, contents, run);
     lern_free(work.blocks.items);
     return status;
@@ -192,7 +193,12 @@ static lern_status learn_table(lern_table *table, const lern_rows *rows, const l
         const lern_text name = lern_texts_at(&rows->names, column);
         LERN_TRY(lern_texts_add(&table->names, &name, 1));
     }
-    const lern_lesson lesson = {.cells = &rows->cells, .first_number = table->next_number};
+    uint64_t elsewhere = 0;
+    if (lern_dividing_team(&options->run))
+        LERN_TRY(lern_team_total_before(options->run.team, lern_rows_count(rows), &elsewhere));
+    table->next_number += elsewhere;
+    const lern_lesson lesson = {
+        .cells = &rows->cells, .first_number = table->next_number, .rows_elsewhere = elsewhere};
     LERN_TRY(lern_segments_learn(&table->contents, &table->schema, &lesson, &options->run));
     LERN_TRY(lern_contents_derive(&table->contents));
     lern_contents_place(&table->contents);

@@ -9,6 +9,7 @@ typedef struct lern_lesson {
     const lern_texts *cells;
     const uint64_t *numbers; /* or NULL, to count from `first_number` */
     uint64_t first_number;
+    size_t rows_elsewhere; /* that lower ranks of a team have, for messages */
 } lern_lesson;
 
 /* Appends new segments to the list in `contents`, with ids that differ from all those before. Even after a

@@ -4,6 +4,8 @@
 #include "cues/combine.h"
 #include "table/tuning.h"
 
+#include <lern/team.h>
+
 static lern_status read_cue(lern_outside *outside, const lern_outside_cue *cue, size_t place)
 {
     if (!cue->targets && cue->count != outside->rows && cue->count > 0)
@@ -47,9 +49,9 @@ double lern_outside_level(const lern_outside *outside, size_t row)
     return level;
 }
 
-void lern_outside_scan(const lern_outside *outside, lern_shortlist *list)
+void lern_outside_scan(const lern_outside *outside, const lern_team *team, lern_shortlist *list)
 {
-    for (size_t row = 0; row < outside->rows; row++) {
+    for (size_t row = team ? team->rank : 0; row < outside->rows; row += team ? team->size : 1) {
         const double level = lern_outside_level(outside, row) / (double)outside->count;
         if (level > 0)
             lern_shortlist_offer(list, (uint32_t)(level * INT32_MAX) + 1, row);

@@ -15,7 +15,8 @@ lern_status lern_outside_read(lern_outside *outside, const lern_query *query, si
 /* The sum of what each cue adds to the logarithm of the row's score, each from 0 for nothing to 1. */
 double lern_outside_level(const lern_outside *outside, size_t row);
 
-/* Offers every row that has some strength, ranked by these cues alone. */
-void lern_outside_scan(const lern_outside *outside, lern_shortlist *list);
+/* Offers every row that has some strength, ranked by these cues alone; or, if `team` is not NULL, this
+ * member's part of them. */
+void lern_outside_scan(const lern_outside *outside, const struct lern_team *team, lern_shortlist *list);
 
 #endif

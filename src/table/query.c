@@ -21,8 +21,10 @@ void lern_query_free(lern_coded_query *coded)
     lern_free(coded->keys.items);
     lern_free(coded->weights.items);
     lern_free(coded->counts.items);
-    for (size_t shape = 0; shape < LERN_SHAPES; shape++)
+    for (size_t shape = 0; shape < LERN_SHAPES; shape++) {
         lern_free(coded->shortlists[shape].entries.items);
+        lern_free(coded->shortlists[shape].common.items);
+    }
 }
 
 static lern_status check_cue(const lern_table *table, const lern_cue *cue)
@@ -91,11 +93,24 @@ static lern_status count_rows(lern_coded_query *coded, const lern_contents *cont
 {
     const size_t count = coded->keys.count - start;
     LERN_TRY(LERN_RESERVE(coded->counts, count));
-    memset(coded->counts.items, 0, count * sizeof *coded->counts.items);
-    for (size_t i = 0; i < contents->blocks[LERN_PHRASES].count; i++) {
-        const lern_matrix matrix = lern_block_matrix(contents->blocks[LERN_PHRASES].items[i]);
-        LERN_TRY(lern_matrix_count(&matrix, coded->keys.items + start, count, coded->counts.items));
+    lern_census *census = coded->census;
+    if (census && census->is_agreed) {
+        memcpy(coded->counts.items, census->counts.items + census->next, count * sizeof(uint64_t));
+        census->next += count;
+        return LERN_OK;
     }
+    memset(coded->counts.items, 0, count * sizeof(uint64_t));
+    for (size_t i = 0; i < contents->blocks[LERN_PHRASES].count; i++) {
+        const lern_block *block = contents->blocks[LERN_PHRASES].items[i];
+        const lern_matrix matrix = lern_block_matrix(block);
+        if (!census || lern_owns(census->team, contents, block))
+            LERN_TRY(lern_matrix_count(&matrix, coded->keys.items + start, count, coded->counts.items));
+    }
+    if (!census)
+        return LERN_OK;
+    LERN_TRY(LERN_RESERVE(census->counts, census->counts.count + count));
+    memcpy(census->counts.items + census->counts.count, coded->counts.items, count * sizeof(uint64_t));
+    census->counts.count += count;
     return LERN_OK;
 }
 

@@ -5,6 +5,8 @@
 #include "code/text_code.h"
 #include "table/outside.h"
 
+#include <lern/team.h>
+
 enum {
     LERN_HEAVIEST = 12 /* the weight of a cue's feature */
 };
@@ -39,6 +41,20 @@ typedef struct lern_pooling {
     const void *context;
 } lern_pooling;
 
+/* For a team that divides the matrix: how many rows have each feature of a tile's queries, in the order
+ * asked. */
+typedef struct lern_census {
+    const lern_team *team; /* NULL if this process has the whole matrix */
+    bool is_agreed;        /* else they are being counted, in this member's blocks */
+    LERN_ARRAY(uint64_t) counts;
+    size_t next;
+} lern_census;
+
+static inline bool lern_owns(const lern_team *team, const lern_contents *contents, const lern_block *block)
+{
+    return !team || block->middle * team->size / contents->rows == team->rank;
+}
+
 /* Start from {0}. Coding another query reuses the memory. */
 typedef struct lern_coded_query {
     LERN_ARRAY(lern_coded_cue) cues; /* those that are not blank */
@@ -51,6 +67,7 @@ typedef struct lern_coded_query {
     LERN_ARRAY(uint16_t) weights; /* of `keys` */
     LERN_ARRAY(uint64_t) counts;  /* scratch */
     size_t home;                  /* the block of words that it visits first */
+    lern_census *census;          /* the caller's to set, for a team */
     lern_outside outside;
     lern_pooling pooling;
     lern_shortlist shortlists[LERN_SHAPES];

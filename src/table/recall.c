@@ -1,6 +1,7 @@
 /* Recall: code each query, shortlist rows from the matrices, rescore those, and keep the best. */
-#include "base/pool.h"
+#include "base/team.h"
 #include "code/similarity.h"
+#include "table/agree.h"
 #include "table/fit.h"
 #include "table/hits.h"
 #include "table/scan.h"
@@ -77,52 +78,52 @@ static lern_status add_candidates(lern_workspace *space, const lern_shortlist *l
 }
 
 /* Whether the cue may be the start of a word, since no row fits as well as such a word would. */
-static bool wants_completions(const lern_workspace *space, const lern_coded_query *query)
+static bool wants_completions(const lern_coded_query *query, lern_hit best)
 {
     const size_t fewest_letters = 3;
     if (query->cues.count != 1 || query->words.count != 1 || query->word_keys.count == 0 ||
         query->cues.items[0].letters.count < fewest_letters ||
         query->cues.items[0].letters.count >= LERN_LONGEST_WORD)
         return false;
-    const double completion = lern_completion_fit(query->cues.items[0].letters.count);
-    bool wanted = true;
-    for (size_t i = 0; i < space->candidates.count; i++)
-        wanted &= space->candidates.items[i].score <= completion;
-    return wanted;
+    return best.score <= lern_completion_fit(query->cues.items[0].letters.count);
 }
 
-/* Scores a further shortlist: the rows that the outside cues favour, or else any completions. */
-static lern_status widen(const lern_table *table, lern_workspace *space, lern_coded_query *query,
-                         const lern_recall_options *options)
+/* Replaces the shortlists with a further one: the rows that the outside cues favour, or else any completions.
+ */
+static lern_status shortlist_more(const lern_table *table, lern_workspace *space, lern_coded_query *query,
+                                  const lern_recall_options *options, lern_hit best)
 {
-    lern_shortlist *list = &query->shortlists[LERN_WORDS];
-    const size_t scored = space->candidates.count;
-    const size_t keep = lern_min(lern_max(options->k, USUAL_RESULTS), table->contents.rows);
-    if (keep == 0 || (query->outside.count == 0 && !wants_completions(space, query)))
-        return LERN_OK;
-    LERN_TRY(lern_shortlist_start(list, keep));
-    if (query->outside.count)
-        lern_outside_scan(&query->outside, list);
-    else
-        LERN_TRY(lern_scan_completions(table, space, query));
-    LERN_TRY(add_candidates(space, list));
-    if (space->candidates.count == scored)
-        return LERN_OK;
-    LERN_TRY(score_candidates(table, space, query, &options->similarity, scored));
-    space->candidates.count = lern_hits_unique(space->candidates.items, space->candidates.count);
+    const bool wanted = options->similarity.measure == LERN_MEASURE_ALIGN &&
+                        (query->outside.count || wants_completions(query, best));
+    const size_t keep = wanted ? lern_min(lern_max(options->k, USUAL_RESULTS), table->contents.rows) : 0;
+    LERN_TRY(lern_shortlist_start(&query->shortlists[LERN_WORDS], keep));
+    LERN_TRY(lern_shortlist_start(&query->shortlists[LERN_PHRASES], 0));
+    if (keep && query->outside.count == 0)
+        return lern_scan_completions(table, space, query);
+    if (keep)
+        lern_outside_scan(&query->outside, space->census.team, &query->shortlists[LERN_WORDS]);
     return LERN_OK;
 }
 
-static lern_status choose_hits(const lern_table *table, lern_workspace *space, lern_coded_query *query,
-                               const lern_recall_options *options, lern_hit *hits)
+/* Scores the shortlisted rows, and keeps the best of those and of the hits so far. */
+static lern_status improve_hits(const lern_table *table, lern_workspace *space, const lern_coded_query *query,
+                                const lern_recall_options *options, lern_hit *hits)
 {
-    space->candidates.count = 0;
+    size_t earlier = 0;
+    while (earlier < options->k && hits[earlier].row >= 0)
+        earlier++;
+    LERN_TRY(LERN_RESERVE(space->candidates, earlier));
+    memcpy(space->candidates.items, hits, earlier * sizeof *hits);
+    space->candidates.count = earlier;
     for (size_t shape = 0; shape < LERN_SHAPES; shape++)
         LERN_TRY(add_candidates(space, &query->shortlists[shape]));
-    LERN_TRY(score_candidates(table, space, query, &options->similarity, 0));
-    if (options->similarity.measure == LERN_MEASURE_ALIGN)
-        LERN_TRY(widen(table, space, query, options));
-    lern_hits_choose(space->candidates.items, space->candidates.count, hits, options->k);
+    size_t count = space->candidates.count;
+    if (count == earlier)
+        return LERN_OK;
+    LERN_TRY(score_candidates(table, space, query, &options->similarity, earlier));
+    if (earlier)
+        count = lern_hits_unique(space->candidates.items, count);
+    lern_hits_choose(space->candidates.items, count, hits, options->k);
     return LERN_OK;
 }
 
@@ -162,31 +163,57 @@ static lern_status start_query(const batch *work, size_t index, lern_coded_query
     return LERN_OK;
 }
 
-static lern_status recall_tile(const batch *work, lern_workspace *space, size_t first, size_t count)
+/* Some of a batch's queries, from `first` in its order. */
+typedef struct tile {
+    const batch *work;
+    size_t first, count;
+} tile;
+
+static lern_hit *hits_of(const tile *part, size_t index)
 {
-    const lern_recall_options *options = work->options;
-    LERN_TRY(lern_workspace_widen(space, count));
-    for (size_t i = 0; i < count; i++) {
-        LERN_TRY(start_query(work, query_at(work, first + i), &space->queries.items[i]));
-        if (options->similarity.measure == LERN_MEASURE_TVERSKY)
-            LERN_TRY(lern_tversky_scan(work->table, space, &space->queries.items[i], &options->similarity));
-    }
+    return part->work->hits + query_at(part->work, part->first + index) * part->work->options->k;
+}
+
+static lern_status start_in_tile(const void *context, lern_workspace *space, size_t index)
+{
+    const tile *part = context;
+    return start_query(part->work, query_at(part->work, part->first + index), &space->queries.items[index]);
+}
+
+static lern_status rescore_tile(const tile *part, lern_workspace *space)
+{
+    const batch *work = part->work;
+    LERN_TRY(lern_agree_shortlists(space, part->count));
+    for (size_t i = 0; i < part->count; i++)
+        LERN_TRY(improve_hits(work->table, space, &space->queries.items[i], work->options, hits_of(part, i)));
+    return lern_agree_hits(space->census.team, space->channel, hits_of(part, 0), part->count,
+                           work->options->k);
+}
+
+static lern_status recall_tile(const tile *part, lern_workspace *space)
+{
+    const lern_table *table = part->work->table;
+    const lern_recall_options *options = part->work->options;
+    LERN_TRY(lern_start_tile(space, part->count, start_in_tile, part));
     if (options->similarity.measure == LERN_MEASURE_ALIGN)
-        LERN_TRY(lern_scan(work->table, space, count));
-    for (size_t i = 0; i < count; i++)
-        LERN_TRY(choose_hits(work->table, space, &space->queries.items[i], options,
-                             work->hits + query_at(work, first + i) * options->k));
-    return LERN_OK;
+        LERN_TRY(lern_scan(table, space, part->count));
+    for (size_t i = 0; options->similarity.measure == LERN_MEASURE_TVERSKY && i < part->count; i++)
+        LERN_TRY(lern_tversky_scan(table, space, &space->queries.items[i], &options->similarity));
+    LERN_TRY(rescore_tile(part, space));
+    for (size_t i = 0; i < part->count; i++)
+        LERN_TRY(shortlist_more(table, space, &space->queries.items[i], options, *hits_of(part, i)));
+    return rescore_tile(part, space);
 }
 
 static lern_status run_tile(void *context, size_t task, unsigned worker)
 {
-    (void)worker;
     const batch *work = context;
-    const size_t first = task * work->tile;
+    const tile part = {work, task * work->tile, lern_min(work->count - task * work->tile, work->tile)};
     lern_workspace *space = NULL;
     LERN_TRY(lern_workspace_take(work->table, &space));
-    const lern_status status = recall_tile(work, space, first, lern_min(work->count - first, work->tile));
+    space->census.team = lern_dividing_team(&work->options->run);
+    space->channel = worker;
+    const lern_status status = recall_tile(&part, space);
     lern_workspace_return(work->table, space);
     return status;
 }
@@ -232,19 +259,24 @@ lern_status lern_table_recall(const lern_table *table, const lern_query *queries
     /* Each query with outside cues holds a strength for every row. */
     for (size_t i = 0; i < count; i++)
         work.tile = queries[i].outside_count ? 1 : work.tile;
-    if (count > work.tile) {
+    const lern_run *run = &work.options->run;
+    for (size_t i = 0; i < count * work.options->k; i++)
+        hits[i] = (lern_hit){-1, 0};
+    /* Members that divide the matrix exchange a tile's hits in one piece, so those must lie together. */
+    if (count > work.tile && !lern_dividing_team(run)) {
         if (!(work.order = order = lern_alloc(count, sizeof *order)))
             return LERN_NO_MEMORY;
         order_by_length(queries, count, order);
     }
     lern_table_begin_reading(table);
-    lern_status status =
-        lern_pool_run(&work.options->run, (count + work.tile - 1) / work.tile, run_tile, &work);
+    lern_status status = lern_team_run(run, (count + work.tile - 1) / work.tile, run_tile, &work);
     if (order && (status == LERN_INVALID || status == LERN_TOO_LARGE))
         status = find_first_refusal(&work, status);
     lern_table_end_reading(table);
     lern_free(order);
-    return status;
+    if (status != LERN_OK || lern_dividing_team(run))
+        return status;
+    return lern_agree_hits(run->team, 0, hits, count, work.options->k);
 }
 
 static lern_status explain(const lern_table *table, lern_workspace *space, const lern_query *query,

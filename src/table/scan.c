@@ -1,7 +1,7 @@
 #include "table/scan.h"
 
 #include "base/logarithm.h"
-#include "base/pool.h"
+#include "base/team.h"
 #include "base/text.h"
 #include "kernel/kernel.h"
 #include "matrix/stripes.h"
@@ -185,7 +185,7 @@ static lern_status visit_words(const lern_table *table, lern_workspace *space, c
                                lern_coded_query *query)
 {
     const size_t pairs = query->word_keys.count;
-    if (pairs == 0)
+    if (pairs == 0 || !lern_owns(space->census.team, &table->contents, block))
         return LERN_OK;
     lern_stripes stripes;
     const visit at = {.table = table,
@@ -261,7 +261,7 @@ static lern_status add_levels(const visit *at, const lern_coded_query *query, co
 static lern_status visit_phrases(const lern_table *table, lern_workspace *space, const lern_block *block,
                                  lern_coded_query *query)
 {
-    if (query->cues.count == 0)
+    if (query->cues.count == 0 || !lern_owns(space->census.team, &table->contents, block))
         return LERN_OK;
     const lern_coded_cue *cues = query->cues.items;
     visit at = {.table = table,
@@ -344,7 +344,9 @@ lern_status lern_scan(const lern_table *table, lern_workspace *space, size_t cou
 size_t lern_tile_size(const lern_table *table, size_t count, const lern_run *run)
 {
     const size_t worth_a_thread = 16, most_cells = (size_t)1 << 29;
-    const size_t threads = lern_pool_size(run, count / worth_a_thread);
+    /* A team's members must agree, whatever their cores. */
+    const size_t threads =
+        run && run->team ? 2 * (size_t)run->team->size : lern_pool_size(run, count / worth_a_thread);
     const size_t share = threads > 1 ? lern_max(count / (8 * threads), worth_a_thread) : LERN_TILE;
     return lern_min(lern_min(share, LERN_TILE), most_cells / (table->contents.rows + 1) + 1);
 }

@@ -85,6 +85,7 @@ typedef struct lern_block {
     const struct lern_segment *segment;
     lern_block_header header;
     lern_span parts[LERN_BLOCK_PARTS];
+    size_t middle; /* among the columns of all the table's blocks, by which a team shares them out */
 } lern_block;
 
 enum {

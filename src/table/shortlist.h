@@ -9,6 +9,8 @@
 
 typedef struct lern_shortlist {
     LERN_ARRAY(uint64_t) entries; /* a heap with the worst first; 0 is an empty place */
+    LERN_ARRAY(uint64_t)
+    common; /* if not empty, a team's whole list, of which those are this member's part */
 } lern_shortlist;
 
 static inline lern_status lern_shortlist_start(lern_shortlist *list, size_t keep)
@@ -16,6 +18,7 @@ static inline lern_status lern_shortlist_start(lern_shortlist *list, size_t keep
     LERN_TRY(LERN_RESERVE(list->entries, keep));
     memset(list->entries.items, 0, keep * sizeof *list->entries.items);
     list->entries.count = keep;
+    list->common.count = 0;
     return LERN_OK;
 }
 
@@ -33,6 +36,16 @@ static inline size_t lern_shortlist_rows(const lern_shortlist *list, lern_hit *r
         if (list->entries.items[i])
             rows[count++] = (lern_hit){(uint32_t)~list->entries.items[i], 0};
     return count;
+}
+
+/* How many rows of the whole list, other members' included, come before `row`. */
+static inline size_t lern_shortlist_before(const lern_shortlist *list, size_t row)
+{
+    const uint64_t *entries = list->common.count ? list->common.items : list->entries.items;
+    size_t before = 0;
+    for (size_t i = 0; i < list->entries.count; i++)
+        before += entries[i] && (uint32_t)~entries[i] < row;
+    return before;
 }
 
 static inline void lern_shortlist_offer(lern_shortlist *list, uint32_t rank, size_t row)

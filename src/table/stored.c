@@ -1,4 +1,5 @@
 /* A table as the sections of a file. docs/format.md specifies them. */
+#include "base/team.h"
 #include "base/text.h"
 #include "table/change.h"
 #include "table/ids.h"
@@ -151,21 +152,23 @@ static bool schema_is_sound(const lern_schema *schema)
 static lern_status load_names(const loader *from, lern_table *table, lern_span text, lern_span ends)
 {
     LERN_TRY(require(from, ends.size == table->schema.columns * sizeof(uint64_t), "it lacks column names"));
+    const bool is_first = table->names.ends.count == 0;
     for (size_t column = 0, start = 0; column < table->schema.columns; column++) {
         const size_t end = ((const uint64_t *)ends.bytes)[column];
         LERN_TRY(require(from, start <= end && end <= text.size, "a column's name lies outside its text"));
         const lern_text name = {(const char *)text.bytes + start, end - start};
         LERN_TRY(require(from, lern_text_valid_size(name) == name.size, "a column's name is not UTF-8"));
-        LERN_TRY(lern_texts_add(&table->names, &name, 1));
+        LERN_TRY(is_first ? lern_texts_add(&table->names, &name, 1)
+                          : require(from, lern_text_equal(name, lern_texts_at(&table->names, column)),
+                                    "its columns are not the other shards'"));
         start = end;
     }
     return LERN_OK;
 }
 
-static lern_status load(lern_table *table, lern_place place)
+static lern_status load_shard(lern_table *table, const lern_file *file, bool *needs_refolding)
 {
-    LERN_TRY(lern_file_open_at(&table->file, place, LERN_KIND_TABLE));
-    loader from = {table->file, 0};
+    loader from = {file, 0};
     lern_span parts[TABLE_PARTS] = {0};
     LERN_TRY(take_sections(&from, parts, TABLE_PARTS, TABLE_PARTS));
     const table_header *header = parts[TABLE_HEADER].bytes;
@@ -173,12 +176,17 @@ static lern_status load(lern_table *table, lern_place place)
                      parts[TABLE_HEADER].size == sizeof *header && schema_is_sound(&header->schema) &&
                          header->unicode_version[sizeof header->unicode_version - 1] == '\0',
                      "its table's header is impossible"));
+    LERN_TRY(require(&from,
+                     table->schema.columns == 0 ||
+                         memcmp(&table->schema, &header->schema, sizeof table->schema) == 0,
+                     "its header is unlike the other shards'"));
+    *needs_refolding |= strcmp(header->unicode_version, table->unicode_version) != 0;
     table->schema = header->schema;
     table->next_number = header->next_number;
     LERN_TRY(load_names(&from, table, parts[TABLE_NAMES], parts[TABLE_NAME_ENDS]));
 
     lern_contents *contents = &table->contents;
-    while (contents->segments.count < header->segments) {
+    for (uint64_t i = 0; i < header->segments; i++) {
         LERN_TRY(LERN_RESERVE(contents->segments, contents->segments.count + 1));
         lern_segment *segment = lern_alloc_zeroed(1, sizeof *segment);
         if (!segment)
@@ -186,24 +194,31 @@ static lern_status load(lern_table *table, lern_place place)
         contents->segments.items[contents->segments.count++] = segment;
         LERN_TRY(load_segment(&from, &table->schema, segment));
     }
-    LERN_TRY(require(&from, from.next == lern_file_section_count(from.file), "it has too many sections"));
-    LERN_TRY(lern_contents_derive(contents));
-    lern_contents_place(contents);
-    return strcmp(header->unicode_version, table->unicode_version) == 0 ? LERN_OK : lern_table_refold(table);
+    return require(&from, from.next == lern_file_section_count(from.file), "it has too many sections");
+}
+
+static lern_status load(lern_table *table)
+{
+    bool needs_refolding = false;
+    for (size_t i = 0; i < table->shards.files.count; i++)
+        LERN_TRY(load_shard(table, table->shards.files.items[i], &needs_refolding));
+    LERN_TRY(lern_contents_derive(&table->contents));
+    lern_contents_place(&table->contents);
+    return needs_refolding ? lern_table_refold(table) : LERN_OK;
 }
 
 static lern_status open_at(lern_table **table, lern_place place)
 {
     LERN_TRY(lern_table_new(table));
-    const lern_status status = load(*table, place);
-    if (status != LERN_OK) {
+    lern_status status = lern_shards_open(&(*table)->shards, place, LERN_KIND_TABLE);
+    if (status != LERN_OK || (status = load(*table)) != LERN_OK) {
         lern_table_free(*table);
         *table = NULL;
     }
     return status;
 }
 
-lern_status lern_table_save(const lern_table *table, const char *path, const lern_run *run)
+static lern_status save_file(const void *table, const char *path, const lern_run *run)
 {
     return save_at(table, LERN_AT_PATH(path), run);
 }
@@ -221,4 +236,27 @@ lern_status lern_table_open(lern_table **table, const char *path)
 lern_status lern_table_unpack(lern_table **table, const void *data, size_t size)
 {
     return open_at(table, LERN_FROM_BYTES(data, size));
+}
+
+/* Each member looks for its own ids in the shards before its own. */
+static lern_status check_shards(const void *context, lern_shards *shards, const lern_team *team)
+{
+    (void)context;
+    lern_table *whole = NULL;
+    LERN_TRY(lern_table_new(&whole));
+    whole->shards = *shards;
+    *shards = (lern_shards){0};
+    lern_status status = load(whole);
+    if (status == LERN_OK && whole->schema.id_column >= 0)
+        status = lern_ids_check_shard(whole, whole->shards.files.items[team->rank]);
+    lern_table_free(whole);
+    return status;
+}
+
+lern_status lern_table_save(const lern_table *table, const char *path, const lern_run *run)
+{
+    if (!lern_dividing_team(run))
+        return save_file(table, path, run);
+    return lern_shards_publish(path, &(lern_shard_maker){LERN_KIND_TABLE, save_file, check_shards, table},
+                               run);
 }

@@ -29,7 +29,7 @@ void lern_table_free(lern_table *table)
         lern_segment_free(table->contents.segments.items[i]);
     lern_contents_free(&table->contents);
     lern_texts_free(&table->names);
-    lern_file_close(table->file);
+    lern_shards_close(&table->shards);
     pthread_rwlock_destroy(&table->lock);
     lern_free(table);
 }
@@ -86,8 +86,12 @@ void lern_contents_place(lern_contents *contents)
 {
     size_t rows = 0;
     for (size_t i = 0; i < contents->segments.count; i++) {
-        contents->segments.items[i]->first_row = rows;
-        rows += contents->segments.items[i]->rows;
+        lern_segment *segment = contents->segments.items[i];
+        segment->first_row = rows;
+        for (size_t block = 0; block < segment->block_count; block++) {
+            segment->blocks[block].middle = rows + segment->blocks[block].header.columns / 2;
+            rows += segment->blocks[block].header.columns;
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef LERN_TABLE_TABLE_H
 #define LERN_TABLE_TABLE_H
 
+#include "store/shards.h"
 #include "table/rows.h"
 #include "table/segment.h"
 
@@ -25,7 +26,7 @@ struct lern_table {
     lern_schema schema;
     lern_texts names;
     char unicode_version[16];
-    lern_file *file; /* that some segments may be mapped from */
+    lern_shards shards; /* that some segments may be mapped from */
 
     pthread_rwlock_t lock; /* guards the three below */
     lern_contents contents;
@@ -44,7 +45,7 @@ void lern_table_end_reading(const lern_table *table);
 /* Fills in what is derived from the segments. It leaves them unchanged. */
 lern_status lern_contents_derive(lern_contents *contents);
 
-/* Tells each segment where it starts. */
+/* Tells each segment and block where it lies. */
 void lern_contents_place(lern_contents *contents);
 
 /* Frees the lists, but not the segments. */

@@ -102,8 +102,9 @@ lern_status lern_tversky_scan(const lern_table *table, lern_workspace *space, le
 {
     for (size_t shape = 0; query->cues.count && shape < LERN_SHAPES; shape++)
         for (size_t i = 0; i < table->contents.blocks[shape].count; i++)
-            LERN_TRY((query->cues.count == 1 ? visit_with_one : visit_with_several)(
-                &table->schema, space, table->contents.blocks[shape].items[i], query, similarity));
+            if (lern_owns(space->census.team, &table->contents, table->contents.blocks[shape].items[i]))
+                LERN_TRY((query->cues.count == 1 ? visit_with_one : visit_with_several)(
+                    &table->schema, space, table->contents.blocks[shape].items[i], query, similarity));
     return LERN_OK;
 }
 

@@ -22,11 +22,15 @@ lern_status lern_workspace_widen(lern_workspace *workspace, size_t count)
     LERN_TRY(LERN_RESERVE(workspace->queries, count));
     while (workspace->queries.count < count)
         workspace->queries.items[workspace->queries.count++] = (lern_coded_query){0};
+    for (size_t i = 0; i < count; i++)
+        workspace->queries.items[i].census = workspace->census.team ? &workspace->census : NULL;
     return LERN_OK;
 }
 
 void lern_workspace_return(const lern_table *table, lern_workspace *workspace)
 {
+    if (workspace)
+        workspace->census.team = NULL;
     for (size_t i = 0; workspace && i < LERN_SPARE_WORKSPACES; i++)
         workspace = atomic_exchange(&((lern_table *)table)->spares[i], workspace);
     lern_workspace_free(workspace);
@@ -39,6 +43,7 @@ void lern_workspace_free(lern_workspace *workspace)
     for (size_t i = 0; i < workspace->queries.count; i++)
         lern_query_free(&workspace->queries.items[i]);
     lern_free(workspace->queries.items);
+    lern_free(workspace->census.counts.items);
     lern_free(workspace->rows.items);
     lern_free(workspace->addends.items);
     lern_free(workspace->candidates.items);

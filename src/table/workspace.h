@@ -19,6 +19,9 @@ typedef struct lern_workspace {
     LERN_ARRAY(lern_hit) candidates;
     LERN_ARRAY(double) fits;
 
+    lern_census census;
+    unsigned channel; /* of its team */
+
     lern_folded folded;
     lern_keys keys;
     LERN_ARRAY(lern_letters) pieces;
@@ -29,7 +32,8 @@ typedef struct lern_workspace {
 
 lern_status lern_workspace_take(const lern_table *table, lern_workspace **workspace);
 
-/* Makes sure that there are at least `count` queries. */
+/* Makes sure that there are at least `count` queries, and gives them the workspace's census if it has a team.
+ */
 lern_status lern_workspace_widen(lern_workspace *workspace, size_t count);
 
 /* Both accept NULL. */

@@ -1,0 +1,229 @@
+#include "store/shards.h"
+
+#include "base/error.h"
+#include "base/io.h"
+#include "base/team.h"
+#include "store/draft.h"
+#include "store/format.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ID_DIGITS = 16,
+    OPEN_TRIES = 3
+};
+
+/* The one section of a set's list. */
+typedef struct shard_list {
+    uint64_t id; /* in each shard's name, and new at each save */
+    uint64_t identities[];
+} shard_list;
+
+typedef struct location {
+    char folder[PATH_MAX + 8];
+    char shard[PATH_MAX + 64];
+} location;
+
+static lern_status locate(location *place, const char *path)
+{
+    char target[PATH_MAX];
+    LERN_TRY(lern_draft_resolve(path, target));
+    (void)snprintf(place->folder, sizeof place->folder, "%s.shards", target);
+    return LERN_OK;
+}
+
+static const char *shard_path(location *place, uint64_t id, size_t shard)
+{
+    (void)snprintf(place->shard, sizeof place->shard, "%s/%016" PRIx64 "-%zu.lern", place->folder, id, shard);
+    return place->shard;
+}
+
+void lern_shards_close(lern_shards *shards)
+{
+    for (size_t i = 0; i < shards->files.count; i++)
+        lern_file_close(shards->files.items[i]);
+    lern_free(shards->files.items);
+    *shards = (lern_shards){0};
+}
+
+static lern_status open_listed(lern_shards *shards, const char *path, lern_kind kind, const shard_list *list,
+                               size_t count)
+{
+    location place;
+    LERN_TRY(locate(&place, path));
+    LERN_TRY(LERN_RESERVE(shards->files, count));
+    for (size_t i = 0; i < count; i++) {
+        const lern_status status =
+            lern_file_open(&shards->files.items[i], shard_path(&place, list->id, i), kind);
+        if (status != LERN_OK)
+            return lern_fail(status, "shard %zu of the %zu of '%s': %s", i + 1, count, path, lern_error());
+        shards->files.count++;
+        if (lern_file_header(shards->files.items[i])->identity != list->identities[i])
+            return lern_fail(
+                LERN_FOREIGN,
+                "'%s' is not shard %zu of '%s': it belongs to another set, or another place in it",
+                place.shard, i + 1, path);
+    }
+    return LERN_OK;
+}
+
+static bool is_list(const lern_file *file)
+{
+    return lern_file_header(file)->kind & LERN_LIST_OF_SHARDS;
+}
+
+static lern_status read_list(const lern_file *file, const shard_list **list, size_t *count)
+{
+    const lern_span section = lern_file_section(file, 0);
+    if (lern_file_section_count(file) != 1 || section.size <= sizeof **list ||
+        section.size % sizeof(uint64_t))
+        return lern_file_damaged(file, "its list of shards is impossible");
+    *list = section.bytes;
+    *count = section.size / sizeof(uint64_t) - 1;
+    return lern_file_verify(file, section.bytes, section.size);
+}
+
+static lern_status open_once(lern_shards *shards, lern_place place, lern_kind kind, bool *was_list)
+{
+    lern_file *file = NULL;
+    LERN_TRY(LERN_RESERVE(shards->files, 1));
+    LERN_TRY((place.packed ? lern_file_open_at : lern_file_open_or_list)(&file, place, kind));
+    if (!(*was_list = is_list(file))) {
+        shards->files.items[shards->files.count++] = file;
+        return LERN_OK;
+    }
+    const shard_list *list = NULL;
+    size_t count = 0;
+    lern_status status = read_list(file, &list, &count);
+    if (status == LERN_OK)
+        status = open_listed(shards, place.path, kind, list, count);
+    lern_file_close(file);
+    return status;
+}
+
+lern_status lern_shards_open(lern_shards *shards, lern_place place, lern_kind kind)
+{
+    /* A shard is missing if the set was replaced just after its list was read. */
+    for (int tries = 1;; tries++) {
+        bool was_list = false;
+        const lern_status status = open_once(shards, place, kind, &was_list);
+        if (status != LERN_IO || !was_list || tries == OPEN_TRIES)
+            return status;
+        lern_shards_close(shards);
+    }
+}
+
+static bool is_stale(const void *context, const char *name)
+{
+    const size_t digits = strspn(name, "0123456789abcdef");
+    const char *ending = digits == ID_DIGITS && name[digits] == '-' ? name + digits + 1 : "";
+    return strcmp(ending + strspn(ending, "0123456789"), ".lern") == 0 &&
+           strtoull(name, NULL, 16) != *(const uint64_t *)context;
+}
+
+/* The caller holds the folder's lock. If it is not clear what `path` holds, nothing is removed. */
+static void sweep_locked(const location *place, const char *path)
+{
+    lern_file *file = NULL;
+    const shard_list *list = NULL;
+    size_t count = 0;
+    struct stat about;
+    const bool is_nothing = lern_io_stat(path, &about) ? about.st_size == 0 : errno == ENOENT;
+    if (is_nothing || (lern_file_open_or_list(&file, LERN_AT_PATH(path), LERN_ANY_KIND) == LERN_OK &&
+                       (!is_list(file) || read_list(file, &list, &count) == LERN_OK)))
+        lern_io_clear_folder(place->folder, is_stale, &(uint64_t){list ? list->id : 0});
+    lern_file_close(file);
+}
+
+void lern_shards_sweep(const char *path)
+{
+    location place;
+    lern_lock *lock = NULL;
+    struct stat about;
+    if (locate(&place, path) == LERN_OK && lern_io_stat(place.folder, &about) && S_ISDIR(about.st_mode) &&
+        lern_lock_file(&lock, place.folder) == LERN_OK)
+        sweep_locked(&place, path);
+    lern_unlock_file(lock);
+}
+
+typedef struct publisher {
+    const char *path;
+    const lern_shard_maker *maker;
+    const lern_team *team;
+    lern_run alone;
+    location place;
+    lern_lock *lock; /* on the folder, held by rank 0 */
+    shard_list *list;
+} publisher;
+
+/* The shards are as private as the file that they replace. */
+static lern_status prepare_folder(publisher *self)
+{
+    struct stat old;
+    const bool replacing = lern_io_stat(self->path, &old);
+    const mode_t mode = !replacing ? 0777
+                                   : S_IRWXU | (old.st_mode & S_IRGRP ? S_IRGRP | S_IXGRP : 0) |
+                                         (old.st_mode & S_IROTH ? S_IROTH | S_IXOTH : 0);
+    if (!lern_io_make_folder(self->place.folder, mode, replacing))
+        return lern_fail(LERN_IO, "cannot make the folder '%s': %s", self->place.folder, strerror(errno));
+    self->list->id = lern_draft_unique() | 1;
+    return lern_lock_file(&self->lock, self->place.folder);
+}
+
+static lern_status save_own(publisher *self)
+{
+    const char *path = shard_path(&self->place, self->list->id, self->team->rank);
+    lern_file *file = NULL;
+    LERN_TRY(self->maker->save(self->maker->context, path, &self->alone));
+    LERN_TRY(lern_file_open(&file, path, self->maker->kind));
+    self->list->identities[self->team->rank] = lern_file_header(file)->identity;
+    lern_file_close(file);
+    return LERN_OK;
+}
+
+/* Also shows that every member can read what the others wrote. */
+static lern_status check_all(const publisher *self)
+{
+    lern_shards shards = {0};
+    lern_status status = open_listed(&shards, self->path, self->maker->kind, self->list, self->team->size);
+    if (status == LERN_OK && self->maker->check)
+        status = self->maker->check(self->maker->context, &shards, self->team);
+    lern_shards_close(&shards);
+    return status;
+}
+
+static lern_status publish(publisher *self)
+{
+    const lern_team *team = self->team;
+    const bool leads = team->rank == 0;
+    LERN_TRY(lern_team_agree(team, leads ? prepare_folder(self) : LERN_OK));
+    team->sum(team->context, 0, &self->list->id, 1);
+    LERN_TRY(lern_team_agree(team, save_own(self)));
+    team->sum(team->context, 0, self->list->identities, team->size);
+    LERN_TRY(lern_team_agree(team, check_all(self)));
+    const lern_span section = {self->list, (1 + (size_t)team->size) * sizeof(uint64_t)};
+    return lern_team_agree(
+        team, leads ? lern_file_save(self->path, self->maker->kind | LERN_LIST_OF_SHARDS, &section, 1, NULL)
+                    : LERN_OK);
+}
+
+lern_status lern_shards_publish(const char *path, const lern_shard_maker *maker, const lern_run *run)
+{
+    publisher self = {.path = path, .maker = maker, .team = run->team, .alone = *run};
+    self.alone.team = NULL;
+    LERN_TRY(locate(&self.place, path));
+    if (!(self.list = lern_alloc_zeroed(1 + (size_t)self.team->size, sizeof(uint64_t))))
+        return LERN_NO_MEMORY;
+    const lern_status status = publish(&self);
+    char message[LERN_ERROR_BYTES];
+    (void)snprintf(message, sizeof message, "%s", lern_error());
+    if (self.lock)
+        sweep_locked(&self.place, path);
+    lern_unlock_file(self.lock);
+    lern_free(self.list);
+    return status == LERN_OK ? LERN_OK : lern_fail(status, "%s", message);
+}
