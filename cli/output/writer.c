@@ -1,5 +1,6 @@
 #include "output/writer.h"
 
+#include "base/team.h"
 #include "base/text.h"
 #include "output/cells.h"
 #include "output/grid.h"

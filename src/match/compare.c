@@ -5,6 +5,7 @@
 #include "match/tuning.h"
 #include "table/word_fit.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -101,7 +102,7 @@ static void compare_values(const valued *cell, lern_text other, lern_comparison 
     double number = 0;
     bool same = lern_text_equal(cell->text, other), differ = false;
     if (cell->is_number && lern_read_number(other, &number)) {
-        differ = !(same |= number == cell->number);
+        differ = !(same |= fabs(number - cell->number) <= fabs(number) * 2 * DBL_EPSILON);
         /* A price of 0 is seldom a price. */
         if (same || (number != 0 && cell->number != 0))
             comparison->gap =

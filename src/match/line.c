@@ -19,7 +19,8 @@ enum {
 /* Exact copies all score 1, which must not make a single slip look impossible. */
 #define LEAST_SPREAD 0.07
 #define LEAST_PARTNER_SPREAD 0.09
-#define LOWEST_LINE 0.2
+#define LEAST_PARTNER_MEAN 0.6
+#define LOWEST_LINE 0.35
 #define HIGHEST_LINE 0.95
 
 lern_lead lern_lead_of(const lern_hit *ranked, size_t count)
@@ -94,7 +95,8 @@ static mixture fit_mixture(const lern_lead *leads, size_t count)
     settle(&model.partners, LEAST_PARTNER_SPREAD);
     settle(&model.strangers, LEAST_SPREAD);
     /* With no partners at all, their curve would otherwise settle on the best strangers. */
-    model.partners.mean = fmax(model.partners.mean, fmin(rivals / queries + LERN_LEAST_LEAD, 1));
+    const double least_mean = fmax(rivals / queries + LERN_LEAST_LEAD, LEAST_PARTNER_MEAN);
+    model.partners.mean = fmax(model.partners.mean, fmin(least_mean, 1));
     model.share = partnered / queries;
     return model;
 }

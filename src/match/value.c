@@ -80,6 +80,19 @@ static bool read_digits(const char **from, const char *end, double *number)
     return digits > 0 && digits <= EXACT_DIGITS && (decimal || !mark || after_mark == 3);
 }
 
+/* As spreadsheets write one, E+05. With no sign, 1E5 is as likely to be a code. */
+static const char *apply_exponent(const char *at, const char *end, double *number)
+{
+    if (end - at != 4 || (at[0] | ' ') != 'e' || (at[1] != '+' && at[1] != '-') || !is_digit(at[2]) ||
+        !is_digit(at[3]))
+        return at;
+    double scale = 1;
+    for (int power = 10 * (at[2] - '0') + (at[3] - '0'); power > 0; power--)
+        scale *= 10;
+    *number = at[1] == '+' ? *number * scale : *number / scale;
+    return end;
+}
+
 bool lern_read_number(lern_text text, double *number)
 {
     if (text.size == 0)
@@ -88,7 +101,10 @@ bool lern_read_number(lern_text text, double *number)
     const bool negative = at < end && *at == '-';
     at = skip_units(at + (negative || (at < end && *at == '+')), end);
     double size = 0;
-    if (!read_digits(&at, end, &size) || skip_units(at, end) != end)
+    if (!read_digits(&at, end, &size))
+        return false;
+    at = apply_exponent(at, end, &size);
+    if (skip_units(at, end) != end)
         return false;
     *number = negative ? -size : size;
     return true;

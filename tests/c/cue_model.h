@@ -57,8 +57,11 @@ static inline void model_draw(cue_model *model, uint64_t seed)
         totals[cue] += value;
     }
     for (uint32_t a = 0; a < model->words && model->options.counts; a++)
-        for (uint32_t b = 0; b < model->words && totals[a] > 0; b++)
-            model->strength[a][b] = (float)(model->strength[a][b] / totals[a]);
+        for (uint32_t b = 0; b < model->words && totals[a] > 0; b++) {
+            /* GCC 12 drops a cast to float and back when it vectorises this loop. */
+            const volatile float rounded = (float)(model->strength[a][b] / totals[a]);
+            model->strength[a][b] = rounded;
+        }
     for (uint32_t a = 0; a < model->words && model->options.both_ways; a++)
         for (uint32_t b = 0; b < model->words; b++)
             model->strength[a][b] = fmax(model->strength[a][b], model->strength[b][a]);
