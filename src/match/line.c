@@ -149,12 +149,14 @@ static double best_f1(const lern_lead *leads, size_t count)
     return best;
 }
 
-static double line_at(const mixture *model, double least_chance)
+/* A handful of queries shows little, and then the line stays near the middle. */
+static double line_at(const mixture *model, double least_chance, size_t queries)
 {
     size_t step = (size_t)(LOWEST_LINE * STEPS);
     while (step < (size_t)(HIGHEST_LINE * STEPS) && chance_at(model, (double)step / STEPS) < least_chance)
         step++;
-    return (double)step / STEPS;
+    const double doubt = 12, middle = 0.6 * STEPS;
+    return round(((double)queries * (double)step + doubt * middle) / ((double)queries + doubt)) / STEPS;
 }
 
 lern_lines lern_draw_lines(lern_lead *leads, size_t count, double queries_per_row)
@@ -171,5 +173,6 @@ lern_lines lern_draw_lines(lern_lead *leads, size_t count, double queries_per_ro
     const double least_chance = fmax(best_f1(leads, count) / 2, 0.4);
     const double free_rows = fmax(1 - model.share * queries_per_row, LERN_FEWEST_FREE);
     const double least_odds = least_chance / (1 - least_chance) * free_rows;
-    return (lern_lines){line_at(&model, least_chance), line_at(&model, least_odds / (1 + least_odds))};
+    return (lern_lines){line_at(&model, least_chance, count),
+                        line_at(&model, least_odds / (1 + least_odds), count)};
 }

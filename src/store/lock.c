@@ -21,7 +21,7 @@ static lern_status try_lock(lern_lock *lock, const char *path, bool *held)
 {
     /* NFS locks only a file that is open for writing. */
     lock->descriptor = lern_io_open(AT_FDCWD, path, O_RDWR | O_NONBLOCK, 0);
-    if (lock->descriptor < 0 && (errno == EACCES || errno == EISDIR))
+    if (lock->descriptor < 0 && errno == EACCES)
         lock->descriptor = lern_io_open(AT_FDCWD, path, O_RDONLY | O_NONBLOCK, 0);
     const bool existed = lock->descriptor >= 0;
     if (!existed && errno != ENOENT)

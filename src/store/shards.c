@@ -139,15 +139,25 @@ static void sweep_locked(const location *place, const char *path)
     lern_file_close(file);
 }
 
+/* Gives a descriptor that holds the lock until it is closed, or -1. */
+static int lock_folder(const location *place)
+{
+    const int folder = lern_io_open(AT_FDCWD, place->folder, O_RDONLY | O_DIRECTORY, 0);
+    if (folder < 0 || lern_io_lock(folder))
+        return folder;
+    const int error = errno;
+    (void)lern_io_close(folder);
+    errno = error;
+    return -1;
+}
+
 void lern_shards_sweep(const char *path)
 {
     location place;
-    lern_lock *lock = NULL;
-    struct stat about;
-    if (locate(&place, path) == LERN_OK && lern_io_stat(place.folder, &about) && S_ISDIR(about.st_mode) &&
-        lern_lock_file(&lock, place.folder) == LERN_OK)
+    const int folder = locate(&place, path) == LERN_OK ? lock_folder(&place) : -1;
+    if (folder >= 0)
         sweep_locked(&place, path);
-    lern_unlock_file(lock);
+    (void)lern_io_close(folder);
 }
 
 typedef struct publisher {
@@ -156,7 +166,7 @@ typedef struct publisher {
     const lern_team *team;
     lern_run alone;
     location place;
-    lern_lock *lock; /* on the folder, held by rank 0 */
+    int folder; /* locked, by rank 0 only */
     shard_list *list;
 } publisher;
 
@@ -168,10 +178,11 @@ static lern_status prepare_folder(publisher *self)
     const mode_t mode = !replacing ? 0777
                                    : S_IRWXU | (old.st_mode & S_IRGRP ? S_IRGRP | S_IXGRP : 0) |
                                          (old.st_mode & S_IROTH ? S_IROTH | S_IXOTH : 0);
-    if (!lern_io_make_folder(self->place.folder, mode, replacing))
-        return lern_fail(LERN_IO, "cannot make the folder '%s': %s", self->place.folder, strerror(errno));
+    if (!lern_io_make_folder(self->place.folder, mode, replacing) ||
+        (self->folder = lock_folder(&self->place)) < 0)
+        return lern_fail(LERN_IO, "cannot use the folder '%s': %s", self->place.folder, strerror(errno));
     self->list->id = lern_draft_unique() | 1;
-    return lern_lock_file(&self->lock, self->place.folder);
+    return LERN_OK;
 }
 
 static lern_status save_own(publisher *self)
@@ -213,7 +224,7 @@ static lern_status publish(publisher *self)
 
 lern_status lern_shards_publish(const char *path, const lern_shard_maker *maker, const lern_run *run)
 {
-    publisher self = {.path = path, .maker = maker, .team = run->team, .alone = *run};
+    publisher self = {.path = path, .maker = maker, .team = run->team, .alone = *run, .folder = -1};
     self.alone.team = NULL;
     LERN_TRY(locate(&self.place, path));
     if (!(self.list = lern_alloc_zeroed(1 + (size_t)self.team->size, sizeof(uint64_t))))
@@ -221,9 +232,9 @@ lern_status lern_shards_publish(const char *path, const lern_shard_maker *maker,
     const lern_status status = publish(&self);
     char message[LERN_ERROR_BYTES];
     (void)snprintf(message, sizeof message, "%s", lern_error());
-    if (self.lock)
+    if (self.folder >= 0)
         sweep_locked(&self.place, path);
-    lern_unlock_file(self.lock);
+    (void)lern_io_close(self.folder);
     lern_free(self.list);
     return status == LERN_OK ? LERN_OK : lern_fail(status, "%s", message);
 }
