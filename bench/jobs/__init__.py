@@ -11,6 +11,7 @@ from bench.jobs import (
     matching_speed,
     organisations,
     patterns,
+    ranks,
     small_lists,
     spelling,
     start,
@@ -36,6 +37,7 @@ JOBS: dict[str, Callable[[Setting], Iterator[Line]]] = {
     "matching-speed": matching_speed.run,
     "matching-million": matching_speed.run_million,
     "appending": appending.run,
+    "ranks": ranks.run,
     "patterns": patterns.run,
     "million-pairs": patterns.run_million,
 }

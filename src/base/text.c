@@ -12,20 +12,6 @@ lern_text lern_text_of(const char *string)
     return (lern_text){string, string ? strlen(string) : 0};
 }
 
-static bool is_space(char byte)
-{
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
-lern_text lern_text_trim(lern_text text)
-{
-    while (text.size && is_space(text.bytes[0]))
-        text.bytes++, text.size--;
-    while (text.size && is_space(text.bytes[text.size - 1]))
-        text.size--;
-    return text;
-}
-
 /* Takes one character off the front, or gives -1 if there is none or it is not valid. */
 static int32_t take_character(lern_text *text)
 {

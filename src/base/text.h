@@ -19,8 +19,20 @@ static inline bool lern_text_is_ascii(lern_text text)
     return any < 0x80;
 }
 
+static inline bool lern_is_space(char byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
 /* Without the ASCII white space at either end. */
-lern_text lern_text_trim(lern_text text);
+static inline lern_text lern_text_trim(lern_text text)
+{
+    while (text.size && lern_is_space(text.bytes[0]))
+        text.bytes++, text.size--;
+    while (text.size && lern_is_space(text.bytes[text.size - 1]))
+        text.size--;
+    return text;
+}
 
 /* The number of leading bytes that are valid UTF-8. */
 size_t lern_text_valid_size(lern_text text);

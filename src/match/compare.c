@@ -210,6 +210,7 @@ static lern_status compare_group(group *self)
     const lern_coded_query *coded = self->coded;
     LERN_TRY(LERN_RESERVE(self->space->fits, coded->words.count * self->count));
     self->best = memset(self->space->fits.items, 0, coded->words.count * self->count * sizeof *self->best);
+    lern_contents_prefetch(&matcher->table->contents, self->rows, self->count, 0);
     size_t letters[LERN_MOST_PAIRINGS] = {0};
     for (size_t i = 0; i < coded->cues.count; i++)
         letters[coded->cues.items[i].place] = coded->cues.items[i].letters.count;

@@ -197,7 +197,11 @@ int lern_read_marker(lern_text text)
                                                       "tbd",  "null",   "none", "missing", "unknown", "n.a."};
     const size_t longest = 7;
     text = lern_text_trim(text);
-    for (int marker = 0; text.size && text.size <= longest && marker < LERN_MARKERS; marker++) {
+    /* Every cell is asked, and nearly all start with something that no marker does. */
+    if (text.size == 0 || text.size > longest ||
+        !(is_letter(text.bytes[0]) ? strchr("mntu", text.bytes[0] | ' ') : strchr("#\\-?<(", text.bytes[0])))
+        return -1;
+    for (int marker = 0; marker < LERN_MARKERS; marker++) {
         size_t same = 0;
         while (same < text.size && markers[marker][same] &&
                markers[marker][same] ==

@@ -86,24 +86,6 @@ static double fit_target(const lern_coded_query *query, const lern_coded_cue *cu
     return covered * (1 - ties / (double)(cue->letters.count * LERN_EDIT));
 }
 
-/* Each step's loads are started for all the rows before any is needed. */
-static void locate(const lern_contents *contents, const lern_coded_cue *cue, const lern_hit *rows,
-                   size_t count, target *targets)
-{
-    const uint32_t *bounds[GROUP];
-    for (size_t i = 0; i < count; i++) {
-        const lern_segment *segment = targets[i].segment =
-            lern_contents_segment(contents, (size_t)rows[i].row);
-        targets[i].row = (size_t)rows[i].row - segment->first_row;
-        bounds[i] = (const uint32_t *)segment->parts[LERN_SEGMENT_BOUNDS].bytes +
-                    targets[i].row * segment->columns + (cue->column < 0 ? 0 : cue->column);
-    }
-    for (size_t i = 0; i < count; i++) {
-        const lern_span text = targets[i].segment->parts[LERN_SEGMENT_TEXT];
-        __builtin_prefetch((const char *)text.bytes + lern_min(*bounds[i], text.size));
-    }
-}
-
 static lern_status fit_group(const lern_table *table, lern_workspace *space, const lern_coded_query *query,
                              const lern_coded_cue *cue, const lern_hit *rows, size_t count, double *fits)
 {
@@ -111,9 +93,12 @@ static lern_status fit_group(const lern_table *table, lern_workspace *space, con
     lern_letters texts[GROUP];
     const float *word_fits = NULL;
     space->folded.letters.count = 0;
-    locate(&table->contents, cue, rows, count, targets);
-    for (size_t i = 0; i < count; i++)
+    lern_contents_prefetch(&table->contents, rows, count, cue->column < 0 ? 0 : (size_t)cue->column);
+    for (size_t i = 0; i < count; i++) {
+        targets[i].segment = lern_contents_segment(&table->contents, (size_t)rows[i].row);
+        targets[i].row = (size_t)rows[i].row - targets[i].segment->first_row;
         LERN_TRY(read_target(&table->schema, space, cue, &targets[i]));
+    }
     for (size_t i = 0; i < count; i++)
         texts[i] = (lern_letters){space->folded.letters.items + targets[i].start, targets[i].letters};
     LERN_TRY(

@@ -60,6 +60,21 @@ static inline const lern_segment *lern_contents_segment(const lern_contents *con
     return *first;
 }
 
+/* Starts loading some rows' text, from a column on, so that their cache misses overlap. */
+static inline void lern_contents_prefetch(const lern_contents *contents, const lern_hit *rows, size_t count,
+                                          size_t column)
+{
+    for (size_t i = 0; i < count; i++) {
+        const lern_segment *segment = lern_contents_segment(contents, (size_t)rows[i].row);
+        const uint32_t *bounds = segment->parts[LERN_SEGMENT_BOUNDS].bytes;
+        const size_t cell = ((size_t)rows[i].row - segment->first_row) * segment->columns + column;
+        const lern_span text = segment->parts[LERN_SEGMENT_TEXT];
+        __builtin_prefetch((const char *)text.bytes + lern_min(bounds[cell], text.size));
+        __builtin_prefetch((const char *)text.bytes +
+                           lern_min(bounds[cell + segment->columns - column], text.size));
+    }
+}
+
 lern_status lern_table_check_row(const lern_table *table, size_t row);
 
 #endif

@@ -26,7 +26,9 @@ def tables(folder):
     chance.shuffle(people)
     asked = [[slip(given), *rest] for given, *rest in chance.choices(people, k=200)]
     header = "given,family,town,born\n"
-    write("left.csv", f"key,{header}" + "".join(f"k{i * 7},{','.join(row)}\n" for i, row in enumerate(people)))
+    write(
+        "left.csv", f"key,{header}" + "".join(f"k{i * 7},{','.join(row)}\n" for i, row in enumerate(people))
+    )
     write("right.csv", header + "".join(f"{','.join(row)}\n" for row in asked))
     names = [word(chance.randrange(2, 9)) + chance.choice(["", "", " " + word(2)]) for _ in range(600)]
     write("names.txt", "".join(f"{name}\n" for name in names))
