@@ -40,7 +40,7 @@ void team_choose_division(uint64_t bytes)
 
 uint64_t team_check_file(const char *path)
 {
-    struct stat about;
+    struct stat about = {0};
     if (!team.is_at_work)
         return 0;
     if (strcmp(path, "-") != 0 && stat(path, &about) != 0)

@@ -95,9 +95,11 @@ static lern_status add_blocks(block_list *blocks, const lern_segment *segment, l
 static lern_status divide(block_list *blocks, const lern_segment *segment, uint32_t *order,
                           const size_t *ends, const uint64_t *letter_sets)
 {
+    /* Even a short list gains from a few blocks, as one of mixed sizes bounds its rows loosely. */
+    const size_t fewest = lern_min(lern_max(ends[PHRASE_CLASS - 1] / 5, LERN_STRIPE), FEWEST_WORDS);
     size_t start = 0;
     for (size_t kind = 0; kind < PHRASE_CLASS; kind++)
-        if (ends[kind] - start >= FEWEST_WORDS || kind + 1 == PHRASE_CLASS) {
+        if (ends[kind] - start >= fewest || kind + 1 == PHRASE_CLASS) {
             LERN_TRY(lern_words_order(order + start, ends[kind] - start, letter_sets));
             LERN_TRY(add_blocks(blocks, segment, LERN_WORDS, order + start, ends[kind] - start));
             start = ends[kind];

@@ -86,7 +86,7 @@ static lern_status check_id(lern_segment *const *segments, size_t count, size_t 
     for (size_t i = 0; i < count; i++) {
         if (i < searched && !twin) {
             LERN_TRY(find_slot(segments[i], id_column, id, slot));
-            twin = **slot ? passed + **slot : 0;
+            twin = *slot && **slot ? passed + **slot : 0;
         }
         passed += i + 1 < count ? segments[i]->rows : row + 1;
     }

@@ -254,7 +254,7 @@ lern_status lern_table_recall(const lern_table *table, const lern_query *queries
     LERN_TRY(check_options(work.options));
     size_t *order = NULL;
     lern_table_begin_reading(table);
-    work.tile = lern_tile_size(table, count, &work.options->run);
+    work.tile = lern_max(lern_tile_size(table, count, &work.options->run), 1);
     lern_table_end_reading(table);
     /* Each query with outside cues holds a strength for every row. */
     for (size_t i = 0; i < count; i++)
