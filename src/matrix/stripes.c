@@ -39,6 +39,10 @@ void lern_stripes_bound(lern_sums *bounds, const lern_row *rows, size_t count, s
             summaries[gathered] = (lern_addend){rows[i].data, 1};
             gathered += !lern_striped_row_is_list(rows[i].ones, columns);
         }
+        /* Summaries are too short for the CPU to read ahead by itself. */
+        for (size_t word = 0; word < bounds->words; word += LERN_LINE_WORDS)
+            for (size_t row = 0; row < gathered; row++)
+                __builtin_prefetch(summaries[row].bits + word, 0, 2);
         kernel->add(bounds, summaries, gathered);
     }
 }
