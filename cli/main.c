@@ -5,9 +5,9 @@
 #include "commands/command.h"
 #include "output/output.h"
 
-static const command *const commands[] = {&learn_command,  &recall_command, &match_command,
-                                          &forget_command, &merge_command,  &info_command,
-                                          &size_command,   &random_command, NULL};
+static const command *const commands[] = {
+    &learn_command, &recall_command, &match_command,  &forget_command, &merge_command,
+    &info_command,  &size_command,   &random_command, &solve_command,  NULL};
 
 static const char introduction[] = "Lernmatrix recalls rows from misspelt and partial cues.\n"
                                    "\n"
@@ -24,7 +24,7 @@ static const char conclusion[] =
     "  lern match people.csv visitors.csv\n"
     "\n"
     "'lern COMMAND --help' explains a command, and 'lern --version' names the release.\n"
-    "Exit status: 0 done; 1 nothing found; 2 bad usage, input or file.\n";
+    "Exit status: 0 done; 1 nothing found; 2 bad usage, input or file; 3 gave up at a limit.\n";
 
 static void print(const char *text)
 {

@@ -11,6 +11,8 @@ from bench.jobs import (
     matching_speed,
     organisations,
     patterns,
+    pictures,
+    planning,
     ranks,
     small_lists,
     spelling,
@@ -40,4 +42,6 @@ JOBS: dict[str, Callable[[Setting], Iterator[Line]]] = {
     "ranks": ranks.run,
     "patterns": patterns.run,
     "million-pairs": patterns.run_million,
+    "planning": planning.run,
+    "pictures": pictures.run,
 }

@@ -1,3 +1,11 @@
 """The engines that Lernmatrix is measured against, a module each, each at the best settings found for it."""
 
-DISTRIBUTIONS = ("SymSpellCppPy", "RapidFuzz", "sparse-dot-topn", "scikit-learn", "numba", "numpy")
+DISTRIBUTIONS = (
+    "SymSpellCppPy",
+    "RapidFuzz",
+    "sparse-dot-topn",
+    "scikit-learn",
+    "numba",
+    "numpy",
+    "up-fast-downward",
+)

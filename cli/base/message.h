@@ -7,7 +7,8 @@
 enum {
     STATUS_DONE = 0,
     STATUS_NOTHING_FOUND = 1,
-    STATUS_BAD_INPUT = 2
+    STATUS_BAD_INPUT = 2,
+    STATUS_GAVE_UP = 3
 };
 
 void note(const char *format, ...) __attribute__((format(printf, 1, 2)));

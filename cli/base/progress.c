@@ -20,7 +20,7 @@ static atomic_bool drawn, in_library;
 static atomic_int caught_signal;
 static const char *_Atomic unfinished_file;
 
-static double seconds_now(void)
+double seconds_now(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -91,6 +91,8 @@ static bool on_progress(void *context, uint64_t done, uint64_t total)
     (void)context;
     if (current_activity && total > 0 && redraw_is_due())
         (void)fprintf(stderr, "\r%s: %.0f%%\033[K", current_activity, 100.0 * (double)done / (double)total);
+    else if (current_activity && total == 0 && done > 0)
+        progress_count("so far", done, current_activity);
     return caught_signal == 0;
 }
 

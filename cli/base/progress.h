@@ -4,6 +4,9 @@
 
 #include <lern/lern.h>
 
+/* From an arbitrary start. */
+double seconds_now(void);
+
 /* Call once, before any work. */
 void progress_init(void);
 

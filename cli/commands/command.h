@@ -20,6 +20,7 @@ typedef struct command {
 
 extern const command learn_command, recall_command, info_command;
 extern const command match_command, forget_command, merge_command, size_command, random_command;
+extern const command solve_command;
 
 extern const option output_option;
 

@@ -10,9 +10,11 @@
 #include <lern/match.h>
 #include <lern/memory.h>
 #include <lern/patterns.h>
+#include <lern/productions.h>
 #include <lern/rows.h>
 #include <lern/scenes.h>
 #include <lern/sizing.h>
+#include <lern/solve.h>
 #include <lern/table.h>
 #include <lern/team.h>
 

@@ -1,5 +1,5 @@
 import pytest
-from command_line import write
+from command_line import ROOT, write
 
 SAMPLES = {
     "words.txt": "receive\nrecipe\nrelieve\nweird\nwield\nghost\n",
@@ -41,4 +41,5 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, content in SAMPLES.items():
         write(name, content)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
     return tmp_path

@@ -24,7 +24,9 @@ def test_examples_in_the_help_work(command):
         assert result.err == "" or example.split()[:2] == ["lern", "match"], example
 
 
-@pytest.mark.parametrize("page", ["command.md", "input.md", "patterns.md", "cues.md", "matching.md"])
+@pytest.mark.parametrize(
+    "page", ["command.md", "input.md", "patterns.md", "cues.md", "matching.md", "solving.md"]
+)
 def test_examples_in_the_docs_print_what_they_show(page):
     """Scores and sizes move with tuning, so only their form is compared."""
 

@@ -1,0 +1,7 @@
+(define (problem two-cars)
+  (:domain ferry)
+  (:objects van taxi - car mainland island - bank)
+  (:init (moored mainland) (at van mainland) (at taxi island)
+         (= (distance mainland island) 5) (= (distance island mainland) 5) (= (total-cost) 0))
+  (:goal (and (at van island) (at taxi mainland)))
+  (:metric minimize (total-cost)))
