@@ -5,9 +5,17 @@
 #include "commands/command.h"
 #include "output/output.h"
 
-static const command *const commands[] = {
-    &learn_command, &recall_command, &match_command,  &forget_command, &merge_command,
-    &info_command,  &size_command,   &random_command, &solve_command,  NULL};
+static const command *const commands[] = {&learn_command,
+                                          &recall_command,
+                                          &match_command,
+                                          &forget_command,
+                                          &merge_command,
+                                          &info_command,
+                                          &check_command,
+                                          &size_command,
+                                          &random_command,
+                                          &solve_command,
+                                          NULL};
 
 static const char introduction[] = "Lernmatrix recalls rows from misspelt and partial cues.\n"
                                    "\n"

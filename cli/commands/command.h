@@ -18,7 +18,7 @@ typedef struct command {
     int (*run)(const arguments *given); /* gives the exit status */
 } command;
 
-extern const command learn_command, recall_command, info_command;
+extern const command learn_command, recall_command, info_command, check_command;
 extern const command match_command, forget_command, merge_command, size_command, random_command;
 extern const command solve_command;
 

@@ -76,6 +76,10 @@ typedef enum lern_kind {
 
 LERN_API lern_status lern_kind_of_file(lern_kind *kind, const char *path);
 
+/* Verifies every page of a learnt file of any kind, and that its contents agree with each other. It takes
+ * about as long as learning did. No call gives LERN_DAMAGED for a file that passes. `run` may be NULL. */
+LERN_API lern_status lern_check_file(const char *path, const lern_run *run);
+
 /* What a learnt file would hold, in memory, to send elsewhere. Free with lern_bytes_free, which leaves it all
  * zeros, as a failed call does. */
 typedef struct lern_bytes {

@@ -143,6 +143,11 @@ bool lern_io_lock(int descriptor)
     return CALL(flock(descriptor, LOCK_EX)) == 0;
 }
 
+bool lern_io_try_shared_lock(int descriptor)
+{
+    return CALL(flock(descriptor, LOCK_SH | LOCK_NB)) == 0;
+}
+
 void lern_io_unlock(int descriptor)
 {
     (void)flock(descriptor, LOCK_UN);
@@ -184,6 +189,19 @@ void lern_io_clear_folder(const char *path, bool (*is_chosen)(const void *contex
             (void)lern_io_remove(dirfd(folder), entry->d_name);
     (void)closedir(folder);
     (void)rmdir(path);
+}
+
+void lern_io_visit_folder(int folder, size_t most, void (*visit)(int folder, const char *name))
+{
+    const int descriptor = lern_io_open(folder, ".", O_RDONLY | O_DIRECTORY, 0);
+    DIR *names = descriptor >= 0 ? fdopendir(descriptor) : NULL;
+    if (!names) {
+        (void)lern_io_close(descriptor);
+        return;
+    }
+    for (const struct dirent *entry = NULL; most > 0 && (entry = readdir(names)); most--)
+        visit(folder, entry->d_name);
+    (void)closedir(names);
 }
 
 #ifdef __linux__

@@ -34,6 +34,8 @@ bool lern_io_sync(int descriptor);
 
 /* Waits for the only lock on a file or folder. It lasts until it is released, or the descriptor closes. */
 bool lern_io_lock(int descriptor);
+/* Takes a shared lock, unless it would have to wait. */
+bool lern_io_try_shared_lock(int descriptor);
 void lern_io_unlock(int descriptor);
 
 /* An owner or group of -1 is left as it is. */
@@ -55,6 +57,8 @@ bool lern_io_make_folder(const char *path, mode_t mode, bool exactly);
 /* Removes what it can of the chosen files, and then the folder if that leaves it empty. */
 void lern_io_clear_folder(const char *path, bool (*is_chosen)(const void *context, const char *name),
                           const void *context);
+/* Shows `visit` the first `most` names in a folder, or as many as can be read. */
+void lern_io_visit_folder(int folder, size_t most, void (*visit)(int folder, const char *name));
 
 /* For tests: the call after the next `successes` fails, once, with `error` in errno. A negative number
  * disarms. Gives what was left of the previous countdown, which is negative if it fired. */

@@ -1,8 +1,13 @@
 /* A network as the sections of a file. docs/format.md specifies them. */
+#include "base/text.h"
+#include "code/fold.h"
 #include "cues/network.h"
+
+#include <stdio.h>
 
 typedef struct network_header {
     uint64_t flags, cues, targets;
+    char unicode_version[16]; /* whose upper case the words were hashed in */
 } network_header;
 
 enum {
@@ -48,9 +53,10 @@ uint64_t lern_network_bytes(const lern_network *network)
 
 lern_status lern_network_save(const lern_network *network, lern_place place, const lern_run *run)
 {
-    const network_header header = {(network->options.counts ? FLAG_COUNTS : 0) |
-                                       (network->options.both_ways ? FLAG_BOTH_WAYS : 0),
-                                   network->cue_count, network->target_count};
+    network_header header = {(network->options.counts ? FLAG_COUNTS : 0) |
+                                 (network->options.both_ways ? FLAG_BOTH_WAYS : 0),
+                             network->cue_count, network->target_count};
+    (void)snprintf(header.unicode_version, sizeof header.unicode_version, "%s", lern_unicode_version());
     lern_span parts[PARTS];
     list_parts(network, &header, parts);
     /* So that saving never gives damage a fresh checksum. */
@@ -77,6 +83,38 @@ static void point_at(lern_network *network, const lern_span *parts)
     network->counted_links = parts[PART_COUNTS].size / sizeof(lern_link);
 }
 
+static lern_status finds_every_word(const lern_words *words, bool *finds)
+{
+    *finds = true;
+    for (uint32_t word = 0; *finds && word < lern_words_count(words); word++) {
+        lern_text name = {0};
+        uint32_t found = word;
+        LERN_TRY(lern_words_name(words, word, &name));
+        if (!lern_text_is_ascii(name))
+            LERN_TRY(lern_words_find(words, name, &found));
+        *finds = found == word;
+    }
+    return LERN_OK;
+}
+
+/* Another version of Unicode may give a letter another upper case, and so a word another slot. */
+static lern_status adopt_unicode(lern_network *network)
+{
+    bool finds = false;
+    LERN_TRY(finds_every_word(&network->words, &finds));
+    if (finds)
+        return LERN_OK;
+    lern_links *links = NULL;
+    lern_network learnt = {0};
+    lern_status status = lern_network_links(network, &links);
+    if (status == LERN_OK)
+        status = lern_network_build(&learnt, links, NULL);
+    lern_links_free(links);
+    lern_network_free(network);
+    *network = learnt;
+    return status;
+}
+
 lern_status lern_network_open(lern_network *network, lern_place place)
 {
     LERN_TRY(lern_file_open_at(&network->file, place, LERN_KIND_CUES));
@@ -96,14 +134,16 @@ lern_status lern_network_open(lern_network *network, lern_place place)
     const size_t words = lern_network_words(network);
     LERN_TRY(lern_file_verify(file, header, sizeof *header));
     if (header->flags > (FLAG_COUNTS | FLAG_BOTH_WAYS) || words > LERN_MAX_WORDS || header->cues > words ||
-        header->targets > words)
+        header->targets > words || header->unicode_version[sizeof header->unicode_version - 1] != '\0')
         return lern_file_damaged(file, "its cue memory's header is impossible");
     network->options = (lern_link_options){LERN_OPTIONS_VERSION, .counts = header->flags & FLAG_COUNTS,
                                            .both_ways = header->flags & FLAG_BOTH_WAYS};
     network->cue_count = header->cues;
     network->target_count = header->targets;
     network->checked = lern_alloc_zeroed(words / 64 + 1, sizeof *network->checked);
-    return network->checked ? LERN_OK : LERN_NO_MEMORY;
+    if (!network->checked)
+        return LERN_NO_MEMORY;
+    return strcmp(header->unicode_version, lern_unicode_version()) == 0 ? LERN_OK : adopt_unicode(network);
 }
 
 /* A target that a row lists twice is not looked for. It would give wrong scores, but is safe. */

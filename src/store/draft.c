@@ -12,8 +12,14 @@
 #include <unistd.h>
 
 enum {
-    MOST_LINKS = 40 /* as Linux allows */
+    MOST_LINKS = 40,            /* as Linux allows */
+    MOST_NAMES_SEARCHED = 8192, /* for leftovers: about the time of one sync, however large the folder */
+    SECONDS_TO_LOCK = 60,
+    NAME_DIGITS = 16
 };
+
+#define NAME_START ".lern-"
+#define NAME_END ".tmp"
 
 static lern_status cannot_save(const lern_draft *draft, int error)
 {
@@ -65,7 +71,30 @@ uint64_t lern_draft_unique(void)
 /* The target's own name is left out because it may be as long as a name can be. */
 static void choose_name(lern_draft *draft)
 {
-    (void)snprintf(draft->name, sizeof draft->name, ".lern-%016" PRIx64 ".tmp", lern_draft_unique());
+    (void)snprintf(draft->name, sizeof draft->name, NAME_START "%0*" PRIx64 NAME_END, NAME_DIGITS,
+                   lern_draft_unique());
+}
+
+static bool is_draft_name(const char *name)
+{
+    const size_t start = strlen(NAME_START);
+    return strncmp(name, NAME_START, start) == 0 && strspn(name + start, "0123456789abcdef") == NAME_DIGITS &&
+           strcmp(name + start + NAME_DIGITS, NAME_END) == 0;
+}
+
+/* A writer locks its draft before the first byte, and holds it until the rename. So one that is not locked
+ * has lost its writer, unless it is still empty and new. */
+static void remove_if_leftover(int folder, const char *name)
+{
+    if (!is_draft_name(name))
+        return;
+    struct stat about;
+    const int descriptor = lern_io_open(folder, name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW, 0);
+    if (descriptor >= 0 && lern_io_stat_open(descriptor, &about) && S_ISREG(about.st_mode) &&
+        (about.st_size > 0 || about.st_mtime < time(NULL) - SECONDS_TO_LOCK) &&
+        lern_io_try_shared_lock(descriptor))
+        (void)lern_io_remove(folder, name);
+    (void)lern_io_close(descriptor);
 }
 
 /* Unnamed where possible, so that even a kill leaves nothing behind. */
@@ -138,7 +167,10 @@ lern_status lern_draft_begin(lern_draft *draft, const char *path)
                          S_ISDIR(old.st_mode) ? "a directory" : "not a regular file");
     LERN_TRY(find_target(draft));
     LERN_TRY(open_folder(draft));
+    lern_io_visit_folder(draft->folder, MOST_NAMES_SEARCHED, remove_if_leftover);
     LERN_TRY(create(draft, replacing ? 0600 : 0666));
+    /* Where files cannot be locked, nobody can take this one for a leftover either. */
+    (void)lern_io_lock(draft->descriptor);
     return replacing ? copy_access(draft, &old) : LERN_OK;
 }
 
@@ -158,9 +190,7 @@ lern_status lern_draft_commit(lern_draft *draft)
     if (!draft->named && !lern_io_link(draft->descriptor, draft->folder, draft->name))
         return cannot_save(draft, errno);
     draft->named = true;
-    const bool closed = lern_io_close(draft->descriptor);
-    draft->descriptor = -1;
-    if (!closed || !lern_io_rename(draft->folder, draft->name, draft->target + folder_length(draft->target)))
+    if (!lern_io_rename(draft->folder, draft->name, draft->target + folder_length(draft->target)))
         return cannot_save(draft, errno);
     draft->named = false;
     /* EINVAL is a file system that cannot sync folders. */
@@ -172,6 +202,9 @@ lern_status lern_draft_commit(lern_draft *draft)
 
 void lern_draft_end(lern_draft *draft)
 {
+    /* A forked child may share the lock, and the sync has reported any error that closing could. */
+    if (draft->descriptor >= 0)
+        lern_io_unlock(draft->descriptor);
     (void)lern_io_close(draft->descriptor);
     if (draft->named)
         (void)lern_io_remove(draft->folder, draft->name);

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/io.h"
+#include "base/pool.h"
 #include "store/format.h"
 
 #include <errno.h>
@@ -11,7 +12,8 @@
 #include <string.h>
 
 enum {
-    FLAGS_PER_WORD = 64
+    FLAGS_PER_WORD = 64,
+    BYTES_PER_TASK = 1024 * LERN_PAGE
 };
 
 struct lern_file {
@@ -284,6 +286,37 @@ lern_status lern_file_verify(const lern_file *file, const void *bytes, size_t si
             missing &= UINT64_MAX >> (FLAGS_PER_WORD - 1 - last % FLAGS_PER_WORD);
         if (missing != 0)
             return verify_pages(file, first, last);
+    }
+    return LERN_OK;
+}
+
+static lern_status verify_stretch(void *context, size_t task, unsigned worker)
+{
+    (void)worker;
+    const lern_file *file = context;
+    const size_t start = task * BYTES_PER_TASK;
+    return lern_file_verify(file, file->body + start, lern_min(BYTES_PER_TASK, file->body_size - start));
+}
+
+static bool is_padding(const uint8_t *start, const uint8_t *end)
+{
+    while (start < end && *start == 0)
+        start++;
+    return start == end;
+}
+
+lern_status lern_file_verify_all(const lern_file *file, const lern_run *run)
+{
+    const size_t tasks = (file->body_size + BYTES_PER_TASK - 1) / BYTES_PER_TASK;
+    LERN_TRY(lern_pool_run(run, tasks, verify_stretch, (void *)file));
+    const uint8_t *end =
+        (const uint8_t *)file->mapping.bytes + sizeof(lern_header) + file->section_count * sizeof(uint64_t);
+    for (size_t i = 0; i <= file->section_count; i++) {
+        const uint8_t *next =
+            i < file->section_count ? file->sections[i].bytes : file->body + file->body_size;
+        if (!is_padding(end, next))
+            return lern_file_damaged(file, "it has bytes that belong to no section");
+        end = next + lern_file_section(file, i).size;
     }
     return LERN_OK;
 }

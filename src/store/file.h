@@ -42,6 +42,9 @@ lern_span lern_file_section(const lern_file *file, size_t index);
  * bytes that were built in memory, passes. */
 lern_status lern_file_verify(const lern_file *file, const void *bytes, size_t size);
 
+/* Checks every page, and that all padding is zeros. */
+lern_status lern_file_verify_all(const lern_file *file, const lern_run *run);
+
 /* Gives LERN_DAMAGED, with a message that names the file and says `what` is wrong with its contents. */
 lern_status lern_file_damaged(const lern_file *file, const char *what);
 

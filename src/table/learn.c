@@ -45,6 +45,16 @@ static lern_status copy_rows(lern_segment *segment, const lern_lesson *lesson)
     return LERN_OK;
 }
 
+bool lern_prior_read(lern_text cell, int16_t *steps)
+{
+    double prior = 0;
+    cell = lern_text_trim(cell);
+    if (cell.size && (!lern_text_to_number(cell, &prior) || prior < 0))
+        return false;
+    *steps = (int16_t)(prior > 0 ? lround(LERN_PRIOR_STEPS * log2(prior)) : LERN_NO_PRIOR);
+    return true;
+}
+
 static lern_status read_priors(lern_segment *segment, size_t column, size_t rows_before)
 {
     int16_t *priors = new_part(segment, LERN_SEGMENT_PRIORS, segment->rows, sizeof *priors);
@@ -52,13 +62,11 @@ static lern_status read_priors(lern_segment *segment, size_t column, size_t rows
         return LERN_NO_MEMORY;
     for (size_t row = 0; row < segment->rows; row++) {
         lern_text cell = {0};
-        double prior = 0;
         LERN_TRY(lern_segment_cell(segment, row, column, &cell));
         cell = lern_text_trim(cell);
-        if (cell.size && (!lern_text_to_number(cell, &prior) || prior < 0))
+        if (!lern_prior_read(cell, &priors[row]))
             return lern_fail(LERN_INVALID, "the prior of row %zu is \"%.*s\", not a plain number from 0 up",
                              rows_before + row + 1, LERN_QUOTE(cell));
-        priors[row] = (int16_t)(prior > 0 ? lround(LERN_PRIOR_STEPS * log2(prior)) : LERN_NO_PRIOR);
         if (priors[row] > segment->top_prior)
             segment->top_prior = priors[row];
     }

@@ -17,4 +17,7 @@ typedef struct lern_lesson {
 lern_status lern_segments_learn(lern_contents *contents, const lern_schema *schema, const lern_lesson *lesson,
                                 const lern_run *run);
 
+/* A prior's cell as a segment stores it. False unless it is blank, or a number from 0 up. */
+bool lern_prior_read(lern_text cell, int16_t *steps);
+
 #endif

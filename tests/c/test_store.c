@@ -17,6 +17,7 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/xattr.h>
@@ -504,6 +505,56 @@ static void a_kill_leaves_the_old_file(void **state)
     assert_true(lern_io_close(unnamed));
 }
 
+static void leave_file(const char *name, size_t size, time_t age)
+{
+    const int descriptor = lern_io_open(AT_FDCWD, name, O_WRONLY | O_CREAT, 0600);
+    const struct timespec then[] = {{time(NULL) - age}, {time(NULL) - age}};
+    assert_true(lern_io_write(descriptor, noise, size, 0));
+    assert_int_equal(futimens(descriptor, then), 0);
+    assert_true(lern_io_close(descriptor));
+}
+
+static void a_save_clears_only_drafts_without_writers(void **state)
+{
+    (void)state;
+    leave_file(".lern-0123456789abcdef.tmp", 100, 0);
+    leave_file(".lern-1123456789abcdef.tmp", 0, 3600);
+    assert_ok(save(PATH, old_content, NULL));
+    assert_only_the_old_file_remains();
+
+    leave_file(".lern-0123456789abcdef.tmp", 0, 0);
+    leave_file(".lern-0123456789abcdef.tmp.mine", 100, 3600);
+    leave_file(".lern-notes.tmp", 100, 3600);
+    assert_int_equal(symlink(PATH, ".lern-1123456789abcdef.tmp"), 0);
+    assert_ok(save(PATH, old_content, NULL));
+    assert_int_equal(list_folder().count, 5);
+}
+
+static bool save_another(void *context, uint64_t done, uint64_t total)
+{
+    (void)done, (void)total;
+    const long left = lern_io_fail_after(-1, 0);
+    assert_ok(save("another.lern", old_content, NULL));
+    if (list_folder().count == 3)
+        *(bool *)context = true;
+    lern_io_fail_after(left, ENOTSUP);
+    return true;
+}
+
+static void a_draft_that_is_being_written_is_left_alone(void **state)
+{
+    (void)state;
+    assert_ok(save(PATH, old_content, NULL));
+    bool named = false;
+    for (long successes = 0, left = -1; left < 0 && !named; successes++) {
+        lern_io_fail_after(successes, ENOTSUP);
+        const lern_status status = save(PATH, new_content, &(lern_run){0, save_another, &named});
+        left = lern_io_fail_after(-1, 0);
+        assert_true(status == LERN_OK || !named);
+    }
+    assert_true(named);
+}
+
 static void permissions_are_kept(void **state)
 {
     (void)state;
@@ -621,6 +672,8 @@ int main(void)
         IN_SCRATCH(any_report_can_cancel),
         IN_SCRATCH(a_named_draft_is_private_and_is_removed),
         IN_SCRATCH(a_kill_leaves_the_old_file),
+        IN_SCRATCH(a_save_clears_only_drafts_without_writers),
+        IN_SCRATCH(a_draft_that_is_being_written_is_left_alone),
         IN_SCRATCH(permissions_are_kept),
         IN_SCRATCH(the_owners_are_kept_or_the_group_shut_out),
         IN_SCRATCH(the_access_list_is_the_old_files_not_the_folders),
