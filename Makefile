@@ -4,6 +4,7 @@
 #   make demo      a tour on real data             make lint     format, static analysis and types
 #   make test      the C and command tests         make format   rewrite the sources in our format
 #   make sanitize  the tests under ASan and UBSan  make clean    remove build/
+#   make install   under PREFIX (and DESTDIR)      make stress   kills, damage, fuzzing and other CPUs, at length
 
 JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
@@ -43,11 +44,13 @@ all:
 test:
 	$(call run_tests,build)
 
+SANITIZED = -DLERN_SANITIZE=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_C_FLAGS_SANITIZE=-O1
+
 # By default a finding exits with 1, which a test would take for "nothing found".
 sanitize: export ASAN_OPTIONS = exitcode=99:allocator_may_return_null=1
 sanitize: export UBSAN_OPTIONS = exitcode=99:print_stacktrace=1
 sanitize:
-	$(call run_tests,build/sanitize,-DLERN_SANITIZE=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_C_FLAGS_SANITIZE=-O1)
+	$(call run_tests,build/sanitize,$(SANITIZED))
 
 demo:
 	@scripts/need $(DEMO_PACKAGES)
@@ -67,6 +70,38 @@ $(PICTURES):
 	@scripts/need $(BUILD_PACKAGES) $(PICTURE_PACKAGES)
 	@$(call compile,build,-DLERN_PICTURES=ON)
 	cd build && ./lern-$@
+
+PREFIX ?= /usr/local
+TEST_PACKAGES += binutils zsh fish mandoc
+.PHONY: install uninstall
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"
+
+uninstall:
+	while IFS= read -r file || [ -n "$$file" ]; do rm -f "$(DESTDIR)$$file"; done < build/install_manifest.txt
+
+# docs/reliability.md says what each of these shows. The fuzzers keep their corpus in build/fuzz.
+FUZZ_SECONDS ?= 600
+.PHONY: stress races other-cpus fuzz
+stress: test races other-cpus fuzz
+	STRESS=1 $(TEST_VENV)/bin/python -m pytest tests/stress --capture=no
+
+races:
+	@scripts/need $(TEST_PACKAGES)
+	@$(call compile,build/races,-DLERN_TESTS=ON -DCMAKE_BUILD_TYPE=Races "-DCMAKE_C_FLAGS=-O1 -g -fsanitize=thread")
+	cd build/races && TSAN_OPTIONS=allocator_may_return_null=1 ctest --output-on-failure --no-tests=error --parallel $(JOBS)
+
+other-cpus:
+	@scripts/need $(TEST_PACKAGES) qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross
+	@scripts/venv $(TEST_VENV) scripts/requirements-test.txt
+	@$(call compile,build,-DLERN_TESTS=ON)
+	scripts/other-cpus $(TEST_VENV)/bin/python $(JOBS)
+
+fuzz: export CC = clang
+fuzz:
+	@scripts/need clang libclang-rt-dev python3 $(BUILD_PACKAGES)
+	@$(call compile,build/fuzz,-DLERN_FUZZ=ON $(SANITIZED))
+	python3 tests/fuzz/run.py build/fuzz $(FUZZ_SECONDS)
 
 lint:
 	@scripts/need $(TEST_PACKAGES) clang-format clang-tidy

@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "base/team.h"
 #include "commands/command.h"
+#include "generate/generate.h"
 #include "output/output.h"
 
 static const command *const commands[] = {&learn_command,
@@ -32,6 +33,7 @@ static const char conclusion[] =
     "  lern match people.csv visitors.csv\n"
     "\n"
     "'lern COMMAND --help' explains a command, and 'lern --version' names the release.\n"
+    "'lern --generate man|bash|zsh|fish' writes the manual page, or a shell's completion.\n"
     "Exit status: 0 done; 1 nothing found; 2 bad usage, input or file; 3 gave up at a limit.\n";
 
 static void print(const char *text)
@@ -107,6 +109,14 @@ static void print_version(void)
     print(" kernel)\n");
 }
 
+static void generate(const char *what)
+{
+    if (strcmp(what, "man") == 0)
+        generate_manual(commands, conclusion);
+    else if (!generate_completion(commands, what))
+        fail("--generate takes one of man, bash, zsh or fish");
+}
+
 static const command *find_command(const char *name)
 {
     for (const command *const *each = commands; *each; each++)
@@ -152,6 +162,8 @@ int main(int argc, char **argv)
         fail("a command is missing; 'lern --help' lists them, with examples");
     if (strcmp(argv[1], "--version") == 0)
         print_version();
+    else if (strcmp(argv[1], "--generate") == 0)
+        generate(argc == 3 ? argv[2] : "");
     else if (!asks_for_help(argv[1]))
         status = run_command(argc - 1, argv + 1);
     else if (argc > 2)

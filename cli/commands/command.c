@@ -3,6 +3,8 @@
 #include "base/buffer.h"
 #include "base/message.h"
 
+#include <stdlib.h>
+
 static bool lists(const option *const *options, const option *which)
 {
     while (*options && !option_is(*options, which))
@@ -22,14 +24,20 @@ static void add_new_options(buffer *all, const option *const *options)
     }
 }
 
-arguments command_parse(const command *self, int count, char **words)
+const option **command_options(const command *self)
 {
     buffer all = {0};
     add_new_options(&all, self->options);
     for (const memory_kind *const *kind = memory_kinds; self->usage_for && *kind; kind++)
         add_new_options(&all, self->usage_for(*kind)->options);
-    const arguments given = arguments_parse(count, words, (const option *const *)all.bytes);
-    buffer_free(&all);
+    return (const option **)all.bytes;
+}
+
+arguments command_parse(const command *self, int count, char **words)
+{
+    const option **options = command_options(self);
+    const arguments given = arguments_parse(count, words, options);
+    free((void *)options);
     return given;
 }
 

@@ -27,7 +27,10 @@ extern const option output_option;
 /* Fails unless `target` is safe to replace. `source`, unless NULL, is a text file that it must not be. */
 void check_target(const char *source, const char *target);
 
-/* Accepts the command's own options and those of every kind. `words[0]` is its name. */
+/* The command's own options and those of every kind. NULL ends them, and the caller frees the list. */
+const option **command_options(const command *self);
+
+/* Accepts all of those. `words[0]` is its name. */
 arguments command_parse(const command *self, int count, char **words);
 
 /* Fails if an option was given that only other kinds take. */
