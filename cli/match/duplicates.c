@@ -113,6 +113,10 @@ bool match_duplicates(const match_job *job)
     return self.written > 0;
 }
 
+typedef struct group_place {
+    uint32_t first, written;
+} group_place;
+
 bool match_groups(const match_job *job)
 {
     const size_t rows = job->info.rows;
@@ -125,8 +129,13 @@ bool match_groups(const match_job *job)
     match_results results = results_open_groups(job);
     score_tally best = {0};
     size_t groups = 0, alone = 0;
+    group_place *places = allocate(rows + 1, sizeof *places);
     for (size_t i = 0; i < rows; i++) {
-        results_write_member(&results, i, members[i]);
+        group_place *place = &places[members[i].group];
+        if (place->written++ == 0)
+            place->first = (uint32_t)i;
+        results_set_query(&results, place->first);
+        results_write_member(&results, i, place->written, members[i]);
         tally_add(&best, members[i].score);
         groups = members[i].group > groups ? members[i].group : groups;
         alone += members[i].size == 1;
@@ -134,6 +143,7 @@ bool match_groups(const match_job *job)
     results_close(&results);
     summarise(job, &best, "%zu rows in %zu group%s, %zu with duplicates", rows, groups,
               groups == 1 ? "" : "s", groups - alone);
+    free(places);
     free(members);
     return groups < rows;
 }

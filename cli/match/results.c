@@ -23,17 +23,21 @@ static void add_id_column(writer *out, const char *name, const match_side *side)
     add_column(out, name, side->id_column == LERN_NO_COLUMN ? COLUMN_NUMBER : COLUMN_TEXT);
 }
 
-/* The query's columns come last, but have the first claim on their names. */
-static void add_cell_columns(const match_results *self)
+/* The query's columns and a group's come last, but have the first claim on their names. */
+static void add_cell_columns(const match_results *self, bool for_groups)
 {
     writer *out = self->job->out;
     text_list claimed = {0};
     buffer name = {0};
-    for (size_t i = 0; self->query.names && i < self->query.names->count; i++) {
+    for (size_t i = 0; i < self->query.names->count; i++) {
         name.size = 0;
         buffer_add_string(&name, "query_");
         buffer_add_text(&name, text_list_at(self->query.names, i));
         text_list_add(&claimed, buffer_text(&name));
+    }
+    if (for_groups) {
+        text_list_add(&claimed, lern_text_of("group"));
+        text_list_add(&claimed, lern_text_of("size"));
     }
     for (size_t i = 0; i < self->row.names->count; i++) {
         const lern_text own = text_list_at(self->row.names, i);
@@ -42,7 +46,7 @@ static void add_cell_columns(const match_results *self)
         buffer_add_text(&name, own);
         writer_add_column(out, "row_", buffer_text(&name), COLUMN_TEXT);
     }
-    for (size_t i = 0; i < claimed.count; i++)
+    for (size_t i = 0; i < self->query.names->count; i++)
         writer_add_column(out, "query_", text_list_at(&claimed, i), COLUMN_TEXT);
     text_list_free(&claimed);
     buffer_free(&name);
@@ -59,7 +63,7 @@ static void add_score_columns(const match_results *self)
     }
 }
 
-match_results results_open(const match_job *job)
+static match_results new_results(const match_job *job)
 {
     match_results self = {.job = job,
                           .for_people = writer_is_for_people(job->out),
@@ -68,17 +72,29 @@ match_results results_open(const match_job *job)
                           .explained = job->explains ? job->learnt.pairing_count : 0};
     self.scores = allocate(self.explained, sizeof *self.scores);
     self.shows_rank = !self.for_people || job->listed > 0;
-    add_id_column(job->out, "query", &self.query);
-    if (self.shows_rank)
-        add_column(job->out, "rank", COLUMN_NUMBER);
-    add_column(job->out, "score", COLUMN_NUMBER);
-    add_id_column(job->out, "id", &self.row);
+    return self;
+}
+
+static void add_leading_columns(const match_results *self)
+{
+    writer *out = self->job->out;
+    add_id_column(out, "query", &self->query);
+    if (self->shows_rank)
+        add_column(out, "rank", COLUMN_NUMBER);
+    add_column(out, "score", COLUMN_NUMBER);
+    add_id_column(out, "id", &self->row);
+}
+
+match_results results_open(const match_job *job)
+{
+    match_results self = new_results(job);
+    add_leading_columns(&self);
     /* Two tables' columns seldom fit on a terminal, and a person needs to see some of each. */
     if (self.for_people) {
         add_column(job->out, "asked", COLUMN_TEXT);
         add_column(job->out, "found", COLUMN_TEXT);
     } else {
-        add_cell_columns(&self);
+        add_cell_columns(&self, false);
     }
     add_score_columns(&self);
     return self;
@@ -86,17 +102,18 @@ match_results results_open(const match_job *job)
 
 match_results results_open_groups(const match_job *job)
 {
-    match_results self = {.job = job,
-                          .for_people = writer_is_for_people(job->out),
-                          .row = new_side(&job->names, job->info.id_column)};
+    match_results self = new_results(job);
+    if (!self.for_people) {
+        add_leading_columns(&self);
+        add_cell_columns(&self, true);
+    }
     add_column(job->out, "group", COLUMN_NUMBER);
     add_column(job->out, "size", COLUMN_NUMBER);
-    add_column(job->out, "score", COLUMN_NUMBER);
-    add_id_column(job->out, "id", &self.row);
-    if (self.for_people)
+    if (self.for_people) {
+        add_column(job->out, "score", COLUMN_NUMBER);
+        add_id_column(job->out, "id", &self.row);
         add_column(job->out, "row", COLUMN_TEXT);
-    else
-        add_cell_columns(&self);
+    }
     return self;
 }
 
@@ -199,15 +216,20 @@ size_t results_list(match_results *self, const lern_hit *hits, size_t k)
     return count;
 }
 
-void results_write_member(match_results *self, size_t index, lern_membership member)
+void results_write_member(match_results *self, size_t index, size_t rank, lern_membership member)
 {
     if (!team_leads())
         return;
     writer *out = self->job->out;
-    take_table_row(self, &self->row, index);
+    const lern_hit hit = {(int64_t)index, member.size > 1 ? member.score : NAN};
+    if (!self->for_people)
+        results_write(self, rank, hit);
     write_count(out, member.group);
     write_count(out, member.size);
-    write_score(out, member.size > 1 ? member.score : NAN);
-    write_id(out, &self->row);
-    write_cells(self, &self->row);
+    if (self->for_people) {
+        take_table_row(self, &self->row, index);
+        write_score(out, hit.score);
+        write_id(out, &self->row);
+        write_cells(self, &self->row);
+    }
 }

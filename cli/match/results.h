@@ -1,5 +1,5 @@
 /* Matches as results: query, rank, score, id, the row's cells, the query's, and each column's score if
- * asked. Or, for groups: group, size, score, id and the row's cells. */
+ * asked. A group is listed as the results of its first row, with `group` and `size` last. */
 #ifndef CLI_MATCH_RESULTS_H
 #define CLI_MATCH_RESULTS_H
 
@@ -37,6 +37,7 @@ void results_write(match_results *self, size_t rank, lern_hit hit);
 /* Writes the query's k candidates, down to the line if the user gave one. Gives how many it wrote. */
 size_t results_list(match_results *self, const lern_hit *hits, size_t k);
 
-void results_write_member(match_results *self, size_t index, lern_membership member);
+/* The query must be the group's first row, and `rank` counts from it. */
+void results_write_member(match_results *self, size_t index, size_t rank, lern_membership member);
 
 #endif

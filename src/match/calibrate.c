@@ -84,7 +84,10 @@ static void learn_weights(lern_matcher *matcher, const lern_trial *trial, double
             seen = gather(trial, i);
         const double worth = fmax(value(seen.fit[0]) - value(seen.fit[1]), least_worth);
         rule->neutral = fmin(value(seen.fit[1]), value(seen.fit[0]) / 2) + LERN_BLANK_PLACE * worth;
-        weights[i] *= worth * sqrt(value(seen.present));
+        /* Rivals may agree only because that made them rivals. If partners all do, not agreeing still tells.
+         */
+        const double veto = LERN_VETO_WORTH * (2 * value(seen.fit[0]) - 1);
+        weights[i] *= fmax(worth, veto) * sqrt(value(seen.present));
     }
 }
 
@@ -109,27 +112,28 @@ static void adopt(lern_matcher *matcher, const double *weights)
             matcher->pairings[i].weight = weights[i] * before / after;
 }
 
-static void calibrate(lern_matcher *matcher, lern_trial *trial)
+static lern_status calibrate(lern_matcher *matcher, lern_trial *trial)
 {
     double picking[LERN_MOST_PAIRINGS], weights[LERN_MOST_PAIRINGS];
     for (size_t i = 0; i < matcher->count; i++)
         picking[i] = weights[i] = matcher->pairings[i].weight;
     favour_long_values(matcher, picking);
     adopt(matcher, picking);
-    lern_trial_rank(trial);
+    LERN_TRY(lern_trial_rank(trial));
     learn_weights(matcher, trial, weights);
     adopt(matcher, weights);
-    lern_trial_rank(trial);
+    LERN_TRY(lern_trial_rank(trial));
     matcher->lines = trial->lines;
+    return LERN_OK;
 }
 
 lern_status lern_matcher_calibrate(lern_matcher *matcher, lern_source queries, const lern_run *run)
 {
     const size_t size = lern_min(lern_max(lern_source_count(queries) / 16, SMALL_SAMPLE), LERN_MATCH_SAMPLE);
     lern_trial trial;
-    const lern_status status = lern_trial_run(&trial, matcher, queries, size, run);
+    lern_status status = lern_trial_run(&trial, matcher, queries, size, run);
     if (status == LERN_OK)
-        calibrate(matcher, &trial);
+        status = calibrate(matcher, &trial);
     lern_trial_free(&trial);
     return status;
 }

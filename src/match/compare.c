@@ -2,11 +2,13 @@
 
 #include "base/logarithm.h"
 #include "base/text.h"
+#include "match/abbreviation.h"
 #include "match/tuning.h"
 #include "table/word_fit.h"
 
 #include <float.h>
 #include <math.h>
+#include <string.h>
 
 enum {
     GROUP = 32 /* rows compared together */
@@ -50,6 +52,22 @@ static lern_text start_of(lern_text text, size_t size)
     return (lern_text){text.bytes, size};
 }
 
+/* "Incorporated" says no more than "Inc", though it is longer. */
+static void shorten_words(lern_coded_query *coded, const lern_coded_cue *cue)
+{
+    double *shares = coded->word_shares.items + cue->first_word, total = 0;
+    bool shortened = false;
+    for (size_t i = 0; i < cue->words; i++) {
+        const lern_letters word = coded->words.items[cue->first_word + i].letters;
+        const lern_abbreviation *abbreviation = cue->words > 1 ? lern_abbreviation_of(word) : NULL;
+        if (abbreviation)
+            shares[i] *= (double)strlen(abbreviation->brief) / (double)word.count, shortened = true;
+        total += shares[i];
+    }
+    for (size_t i = 0; shortened && i < cue->words; i++)
+        shares[i] /= total;
+}
+
 lern_status lern_match_code(lern_coded_query *coded, const lern_match_query *query)
 {
     const lern_matcher *matcher = query->matcher;
@@ -58,7 +76,10 @@ lern_status lern_match_code(lern_coded_query *coded, const lern_match_query *que
         cues[i] =
             (lern_cue){.text = start_of(query->cells[i], LERN_QUERY_CELL_BYTES),
                        .column = matcher->pairings[i].exact ? matcher->pairings[i].column : LERN_NO_COLUMN};
-    return lern_query_code(coded, matcher->table, &(lern_query){cues, matcher->count});
+    LERN_TRY(lern_query_code(coded, matcher->table, &(lern_query){cues, matcher->count}));
+    for (size_t i = 0; i < coded->cues.count; i++)
+        shorten_words(coded, &coded->cues.items[i]);
+    return LERN_OK;
 }
 
 static bool same_dates(lern_date a, lern_day_order a_order, lern_date b, lern_day_order b_order)
@@ -78,7 +99,8 @@ static bool same_dates(lern_date a, lern_day_order a_order, lern_date b, lern_da
 typedef struct valued {
     lern_text text;
     const lern_profile *profile, *row_profile;
-    bool is_date, is_number;
+    bool is_date, is_number, is_serial;
+    lern_serial serial;
     lern_date date;
     double number;
 } valued;
@@ -92,35 +114,52 @@ static valued value_of(const lern_matcher *matcher, const lern_pairing *pairing,
     cell.is_date = dates && lern_read_date(cell.text, &cell.date);
     cell.is_number = !dates && cell.profile->numbers && cell.row_profile->numbers &&
                      lern_read_number(cell.text, &cell.number);
+    cell.is_serial =
+        cell.profile->serials && cell.row_profile->serials && lern_read_serial(cell.text, &cell.serial);
     return cell;
+}
+
+static lern_relation relate(const valued *cell, lern_text other, float *gap)
+{
+    lern_date date;
+    lern_serial serial;
+    double number = 0;
+    const bool same =
+        lern_text_equal(cell->text, other) ||
+        (cell->is_serial && lern_read_serial(other, &serial) && lern_same_serials(cell->serial, serial));
+    if (cell->is_number && lern_read_number(other, &number)) {
+        if (same || fabs(number - cell->number) <= fabs(number) * 2 * DBL_EPSILON) {
+            *gap = 0;
+            return LERN_SAME;
+        }
+        /* A price of 0 is seldom a price. */
+        if (number != 0 && cell->number != 0)
+            *gap = (float)(fabs(number - cell->number) / (fabs(number) + fabs(cell->number)));
+        return LERN_DIFFERENT;
+    }
+    if (!same && cell->is_date && lern_read_date(other, &date))
+        return same_dates(cell->date, cell->profile->day_order, date, cell->row_profile->day_order)
+                   ? LERN_SAME
+                   : LERN_DIFFERENT;
+    return same ? LERN_SAME : LERN_OTHER_TEXT;
 }
 
 /* Corrects a fit that was found from the spelling alone. */
 static void compare_values(const valued *cell, lern_text other, lern_comparison *comparison)
 {
-    lern_date date;
-    double number = 0;
-    bool same = lern_text_equal(cell->text, other), differ = false;
-    if (cell->is_number && lern_read_number(other, &number)) {
-        differ = !(same |= fabs(number - cell->number) <= fabs(number) * 2 * DBL_EPSILON);
-        /* A price of 0 is seldom a price. */
-        if (same || (number != 0 && cell->number != 0))
-            comparison->gap =
-                same ? 0 : (float)(fabs(number - cell->number) / (fabs(number) + fabs(cell->number)));
-    } else if (!same && cell->is_date && lern_read_date(other, &date)) {
-        differ =
-            !(same = same_dates(cell->date, cell->profile->day_order, date, cell->row_profile->day_order));
-    }
-    comparison->fit = same ? 1 : comparison->fit * (float)(differ ? LERN_OTHER_VALUE : LERN_OTHER_BYTES);
+    const lern_relation relation = relate(cell, other, &comparison->gap);
+    comparison->fit =
+        relation == LERN_SAME
+            ? 1
+            : comparison->fit * (float)(relation == LERN_DIFFERENT ? LERN_OTHER_VALUE : LERN_OTHER_BYTES);
 }
 
-bool lern_same_value(const lern_matcher *matcher, const lern_pairing *pairing, lern_text query_cell,
-                     lern_text cell)
+lern_relation lern_relate(const lern_matcher *matcher, const lern_pairing *pairing, lern_text query_cell,
+                          lern_text cell)
 {
     const valued query = value_of(matcher, pairing, query_cell);
-    lern_comparison comparison = {0};
-    compare_values(&query, cell, &comparison);
-    return comparison.fit == 1;
+    float gap = 0;
+    return relate(&query, cell, &gap);
 }
 
 /* A group of rows, and the best fit so far of each of the query's words in each. */
@@ -157,6 +196,18 @@ static lern_status read_column(group *self, size_t column)
     return LERN_OK;
 }
 
+/* In a cell of one word, CO or CT is more likely a code. */
+static void fit_abbreviations(const group *self, const lern_coded_cue *cue)
+{
+    for (size_t word = cue->first_word; cue->words > 1 && word < cue->first_word + cue->words; word++) {
+        const lern_abbreviation *abbreviation = lern_abbreviation_of(self->coded->words.items[word].letters);
+        double *best = self->best + word * self->count;
+        for (size_t i = 0; abbreviation && i < self->count; i++)
+            if (best[i] < 1 && lern_has_either_form(self->texts[i], abbreviation))
+                best[i] = 1;
+    }
+}
+
 /* A word counts in full in its own column, and for less in any other. */
 static lern_status fit_column(group *self, size_t column)
 {
@@ -170,6 +221,8 @@ static lern_status fit_column(group *self, size_t column)
         for (size_t at = cue->first_word * self->count; at < (cue->first_word + cue->words) * self->count;
              at++)
             self->best[at] = worth * fits[at] > self->best[at] ? worth * fits[at] : self->best[at];
+        if (worth == 1)
+            fit_abbreviations(self, cue);
     }
     return LERN_OK;
 }

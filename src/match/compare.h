@@ -31,9 +31,15 @@ lern_status lern_match_code(lern_coded_query *coded, const lern_match_query *que
 lern_status lern_compare(lern_workspace *space, const lern_match_query *query, const lern_coded_query *coded,
                          const lern_hit *rows, size_t count, lern_comparison *comparisons);
 
-/* Whether two cleaned cells have the same bytes, or are the same number or date. */
-bool lern_same_value(const lern_matcher *matcher, const lern_pairing *pairing, lern_text query_cell,
-                     lern_text cell);
+typedef enum lern_relation {
+    LERN_OTHER_TEXT,
+    LERN_SAME,     /* bytes, number, date or serial */
+    LERN_DIFFERENT /* numbers or dates */
+} lern_relation;
+
+/* Of two cleaned cells. */
+lern_relation lern_relate(const lern_matcher *matcher, const lern_pairing *pairing, lern_text query_cell,
+                          lern_text cell);
 
 static inline double lern_comparison_fit(const lern_rule *rule, lern_comparison comparison)
 {

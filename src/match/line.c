@@ -23,7 +23,7 @@ enum {
 #define LOWEST_LINE 0.35
 #define HIGHEST_LINE 0.95
 
-lern_lead lern_lead_of(const lern_hit *ranked, size_t count)
+lern_lead lern_lead_of(const lern_hit *ranked, size_t count, double least_copy)
 {
     lern_lead lead = {.best = count ? ranked[0].score : 0, .rival_rank = count};
     /* Copies of the query and then near copies, all the way down: the strangers are out of sight. */
@@ -36,7 +36,7 @@ lern_lead lern_lead_of(const lern_hit *ranked, size_t count)
     double widest = -1;
     for (size_t rank = 1; rank <= count && rank < LERN_MATCH_RESULTS; rank++) {
         /* In a tiny table the strangers run out, which is no gap unless there are none at all. */
-        if (rank == count && rank > 1)
+        if (rank > 1 && (rank == count || ranked[rank - 1].score < least_copy))
             break;
         const double next = rank < count ? ranked[rank].score : 0;
         /* Scores crowd together further down, so a gap there means more. */
@@ -79,10 +79,10 @@ typedef struct mixture {
     double share; /* of queries with a partner */
 } mixture;
 
-static mixture fit_mixture(const lern_lead *leads, size_t count)
+static mixture fit_mixture(const lern_lead *leads, size_t count, bool has_look_alikes)
 {
     mixture model = {imagined(PRIOR_PARTNER), imagined(PRIOR_STRANGER), 0};
-    double partnered = 1, queries = 2, rivals = 2 * PRIOR_STRANGER;
+    double partnered = 1, queries = 2, rivals = 2 * PRIOR_STRANGER, their_rivals = PRIOR_STRANGER;
     for (const lern_lead *lead = leads; lead < leads + count; lead++) {
         /* Blank rows and rows with nothing in common would drag the strangers' curve out of shape. */
         if (lead->best == 0)
@@ -91,11 +91,13 @@ static mixture fit_mixture(const lern_lead *leads, size_t count)
         add_score(&model.strangers, lead->best, 1 - lead->chance);
         add_score(&model.strangers, lead->rival, LERN_RIVAL_WEIGHT * lead->chance);
         partnered += lead->chance, rivals += lead->rival, queries++;
+        their_rivals += lead->chance * lead->rival;
     }
     settle(&model.partners, LEAST_PARTNER_SPREAD);
     settle(&model.strangers, LEAST_SPREAD);
     /* With no partners at all, their curve would otherwise settle on the best strangers. */
-    const double least_mean = fmax(rivals / queries + LERN_LEAST_LEAD, LEAST_PARTNER_MEAN);
+    const double usual_rival = fmax(rivals / queries, has_look_alikes ? their_rivals / partnered : 0);
+    const double least_mean = fmax(usual_rival + LERN_LEAST_LEAD, LEAST_PARTNER_MEAN);
     model.partners.mean = fmax(model.partners.mean, fmin(least_mean, 1));
     model.share = partnered / queries;
     return model;
@@ -159,12 +161,12 @@ static double line_at(const mixture *model, double least_chance, size_t queries)
     return round(((double)queries * (double)step + doubt * middle) / ((double)queries + doubt)) / STEPS;
 }
 
-lern_lines lern_draw_lines(lern_lead *leads, size_t count, double queries_per_row)
+lern_lines lern_draw_lines(lern_lead *leads, size_t count, double queries_per_row, bool has_look_alikes)
 {
     guess(leads, count);
     mixture model = {0};
     for (size_t round = 0; round < ROUNDS; round++) {
-        model = fit_mixture(leads, count);
+        model = fit_mixture(leads, count, has_look_alikes);
         for (size_t i = 0; i < count; i++)
             leads[i].chance = leads[i].best > 0 ? chance_at(&model, leads[i].best) : 0;
     }

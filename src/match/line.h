@@ -16,8 +16,8 @@ typedef struct lern_lead {
     double chance; /* that the best is a partner */
 } lern_lead;
 
-/* From a query's candidates, best first. */
-lern_lead lern_lead_of(const lern_hit *ranked, size_t count);
+/* From a query's candidates, best first. None below `least_copy` is taken for a copy of the best. */
+lern_lead lern_lead_of(const lern_hit *ranked, size_t count, double least_copy);
 
 typedef struct lern_lines {
     double plain, one_to_one;
@@ -25,6 +25,6 @@ typedef struct lern_lines {
 
 /* Fills in each chance. The leads are a sample of `queries_per_row` times as many queries as the table has
  * rows. */
-lern_lines lern_draw_lines(lern_lead *leads, size_t count, double queries_per_row);
+lern_lines lern_draw_lines(lern_lead *leads, size_t count, double queries_per_row, bool has_look_alikes);
 
 #endif

@@ -11,6 +11,9 @@ enum {
     TRIAL_PAIRS = 64 /* of its surest partners */
 };
 
+/* The share of sure partners that are equal in two columns, if those are to pair. */
+#define LEAST_AGREEMENT 0.4
+
 typedef struct pairer {
     lern_matcher *matcher;
     lern_source queries;
@@ -152,8 +155,27 @@ static void enlist(lern_matcher *matcher, lern_pairing pairing)
         matcher->pairings[weakest] = pairing;
 }
 
+/* Columns with no namesake can together tell no more than the table's spare ones hold, or a little where it
+ * has none. Otherwise the columns that only the queries have would drown those that both do. */
+static void restrain_unpaired(lern_matcher *matcher)
+{
+    double paired = 0, unpaired = 0, spare = 0;
+    for (size_t column = 0; column < matcher->table->schema.columns; column++) {
+        bool is_spare = matcher->is_compared[column] && matcher->profiles[column].length > 0;
+        for (size_t i = 0; i < matcher->count; i++)
+            is_spare &= matcher->pairings[i].column != (int)column;
+        spare += is_spare ? matcher->profiles[column].variety : 0;
+    }
+    for (size_t i = 0; i < matcher->count; i++)
+        *(matcher->pairings[i].column < 0 ? &unpaired : &paired) += matcher->pairings[i].weight;
+    const double most = fmax(spare, LERN_UNPAIRED_SHARE * paired);
+    for (size_t i = 0; paired > 0 && unpaired > most && i < matcher->count; i++)
+        if (matcher->pairings[i].column < 0)
+            matcher->pairings[i].weight *= most / unpaired;
+}
+
 /* A column starts with the weight of its variety, where 1 is the most that one can have. */
-static void weigh_first(lern_matcher *matcher)
+static void weigh_first(lern_matcher *matcher, bool by_hand)
 {
     double total = 0;
     for (size_t i = 0; i < matcher->count; i++) {
@@ -164,8 +186,13 @@ static void weigh_first(lern_matcher *matcher)
         const double weight =
             variety * (length > prose_bytes ? sqrt(prose_bytes / fmin(length, 4 * prose_bytes)) : 1);
         matcher->rules[i] = (lern_rule){.weight_is_given = pairing->weight > 0, .neutral = 0.3};
-        total += pairing->weight = pairing->weight > 0 ? pairing->weight : weight;
+        /* Every candidate agrees in an exact column, so it says next to nothing about which is right. */
+        pairing->weight = pairing->weight > 0 ? pairing->weight : pairing->exact ? weight / 100 : weight;
     }
+    if (!by_hand)
+        restrain_unpaired(matcher);
+    for (size_t i = 0; i < matcher->count; i++)
+        total += matcher->pairings[i].weight;
     for (size_t i = 0; i < matcher->count; i++)
         matcher->rules[i].search_share = matcher->pairings[i].weight /= total;
 }
@@ -188,15 +215,15 @@ static void put_in_use(pairer *self, bool with_doubts)
     for (size_t i = 0; i < matcher->count; i++)
         if (matcher->pairings[i].column >= 0)
             matcher->is_compared[matcher->pairings[i].column] = true;
-    weigh_first(matcher);
+    weigh_first(matcher, self->by_hand);
 }
 
 static lern_status find_sure_pairs(pairer *self, const lern_run *run)
 {
     lern_trial trial;
-    const lern_status status = lern_trial_run(&trial, self->matcher, self->queries, TRIAL_QUERIES, run);
+    lern_status status = lern_trial_run(&trial, self->matcher, self->queries, TRIAL_QUERIES, run);
     if (status == LERN_OK)
-        lern_trial_rank(&trial);
+        status = lern_trial_rank(&trial);
     for (size_t query = 0; status == LERN_OK && query < trial.queries && self->pairs < TRIAL_PAIRS; query++) {
         const lern_lead *lead = &trial.leads[query];
         if (lead->chance > 0.8 && lead->rival_rank == 1 && lead->best - lead->rival > 0.1) {
@@ -217,7 +244,7 @@ static lern_status cells_agree(pairer *self, const lern_pairing *pairing, size_t
                               (size_t)pairing->column, &other));
     cell = lern_profile_clean(&matcher->query_profiles[pairing->query_column], cell);
     LERN_TRY(fold_alike(self, cell, other, agree));
-    *agree |= cell.size && lern_same_value(matcher, pairing, cell, lern_text_trim(other));
+    *agree |= cell.size && lern_relate(matcher, pairing, cell, lern_text_trim(other)) == LERN_SAME;
     return LERN_OK;
 }
 
@@ -235,7 +262,7 @@ static lern_status measure_agreement(pairer *self, const lern_pairing *pairing, 
 
 static lern_status pair_by_contents(pairer *self, lern_pairing *pairing)
 {
-    double best = 0.4;
+    double best = LEAST_AGREEMENT;
     for (lern_pairing other = {.query_column = pairing->query_column};
          other.column < (int)self->matcher->table->schema.columns; other.column++) {
         double share = 0;
@@ -247,6 +274,21 @@ static lern_status pair_by_contents(pairer *self, lern_pairing *pairing)
     return LERN_OK;
 }
 
+/* With no sure partners to show, dates go with the table's only other dates, and so do telephone numbers. */
+static void pair_by_kind(const pairer *self, lern_pairing *pairing)
+{
+    const lern_matcher *matcher = self->matcher;
+    const lern_profile *query = &matcher->query_profiles[pairing->query_column];
+    int found = LERN_NO_COLUMN, count = 0;
+    for (int column = 0; column < (int)matcher->table->schema.columns; column++) {
+        const lern_profile *own = &matcher->profiles[column];
+        if (((query->dates && own->dates) || (query->serials && own->serials)) &&
+            is_usable(matcher, (size_t)column) && !is_paired(self, column))
+            found = column, count++;
+    }
+    pairing->column = count == 1 ? found : LERN_NO_COLUMN;
+}
+
 /* What looks like an id stays if partners share it. With no sure partners to show, only a plain one goes. */
 static lern_status is_related(pairer *self, const lern_pairing *pairing, bool *related)
 {
@@ -254,6 +296,29 @@ static lern_status is_related(pairer *self, const lern_pairing *pairing, bool *r
     if (pairing->column >= 0)
         LERN_TRY(measure_agreement(self, pairing, &share));
     *related = share > 0.2 || (self->pairs == 0 && !looks_like_id(self, pairing, true));
+    return LERN_OK;
+}
+
+/* A list may hold just one of the queries' columns, which the others then drown. So each is tried alone. */
+static lern_status pair_with_list(pairer *self, const lern_run *run)
+{
+    lern_matcher *matcher = self->matcher;
+    lern_pairing best = {0};
+    double most_equal = 0;
+    for (size_t i = 0; i < lern_min(self->all.count, LERN_MOST_PAIRINGS); i++) {
+        const lern_pairing alone = {.column = (int)lern_first_searched(&matcher->table->schema),
+                                    .query_column = self->all.items[i].query_column};
+        double share = 0;
+        matcher->pairings[0] = alone, matcher->count = 1, self->pairs = 0;
+        weigh_first(matcher, false);
+        LERN_TRY(find_sure_pairs(self, run));
+        LERN_TRY(measure_agreement(self, &alone, &share));
+        if (share > LEAST_AGREEMENT && share * (double)self->pairs > most_equal)
+            most_equal = share * (double)self->pairs, best = alone;
+    }
+    self->pairs = 0;
+    if (most_equal > 0)
+        self->all.items[0] = best, self->all.count = 1;
     return LERN_OK;
 }
 
@@ -267,10 +332,19 @@ static lern_status settle_doubts(pairer *self, const lern_run *run)
         return LERN_OK;
     if (self->matcher->count)
         LERN_TRY(find_sure_pairs(self, run));
+    const lern_schema *schema = &self->matcher->table->schema;
+    if (self->pairs == 0 && lern_searched_columns(schema) == 1 &&
+        !is_paired(self, (int)lern_first_searched(schema))) {
+        LERN_TRY(pair_with_list(self, run));
+        if (self->all.count == 1)
+            return LERN_OK;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < self->all.count; i++) {
         bool related = true;
-        if (self->all.items[i].column == LERN_NO_COLUMN)
+        if (self->all.items[i].column == LERN_NO_COLUMN && self->pairs == 0)
+            pair_by_kind(self, &self->all.items[i]);
+        else if (self->all.items[i].column == LERN_NO_COLUMN)
             LERN_TRY(pair_by_contents(self, &self->all.items[i]));
         if (is_in_doubt(self, &self->all.items[i]))
             LERN_TRY(is_related(self, &self->all.items[i], &related));
@@ -287,7 +361,11 @@ static lern_status pair(pairer *self, const lern_match_options *options, const l
     LERN_TRY(take_given(self, options));
     if (!self->by_hand) {
         LERN_TRY(pair_by_name(self, options->query_id_column));
-        /* Two lists are compared whatever they are called. */
+        /* Two lists are compared whatever they are called, and even if they count up. */
+        if (self->all.count == 0 && !matcher->within && matcher->query_columns == 1 &&
+            options->query_id_column < 0 && matcher->query_profiles->length > 0 &&
+            lern_searched_columns(&matcher->table->schema) == 1)
+            LERN_TRY(add(self, (lern_pairing){0}));
         if (self->all.count == 1 && lern_searched_columns(&matcher->table->schema) == 1)
             self->all.items[0].column = (int)lern_first_searched(&matcher->table->schema);
         LERN_TRY(settle_doubts(self, run));

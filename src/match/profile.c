@@ -34,7 +34,8 @@ typedef struct tally {
     size_t markers[LERN_MARKERS], marker_sizes[LERN_MARKERS];
     /* The rest count values that are not markers. */
     size_t values, bytes, shortest, longest, distinct, commonest;
-    size_t numbers, dates, day_first, month_first, codes, in_step;
+    uint64_t form;
+    size_t numbers, dates, serials, day_first, month_first, codes, in_step, padded;
     double offset, least, most; /* of the numbers: the first's from its row, and their range */
 } tally;
 
@@ -63,10 +64,27 @@ static bool is_code(lern_text cell)
     return digit;
 }
 
+/* Equal values of one form have equal bytes. Runs of digits are all the first form. */
+static uint64_t form_of(lern_text cell)
+{
+    uint64_t form = 1;
+    bool digits = true;
+    for (size_t i = 0; i < lern_min(cell.size, HASHED_BYTES); i++) {
+        const bool digit = cell.bytes[i] >= '0' && cell.bytes[i] <= '9';
+        digits &= digit;
+        form = lern_scramble(form + (digit ? 0 : (uint8_t)cell.bytes[i]));
+    }
+    return digits ? 1 : form;
+}
+
 static void count_kinds(tally *seen, lern_text cell, size_t row)
 {
     double number = 0;
     lern_date date;
+    lern_serial serial;
+    seen->serials += lern_read_serial(cell, &serial);
+    seen->form = seen->values == 1 || seen->form == form_of(cell) ? form_of(cell) : 0;
+    seen->padded += cell.size > 1 && cell.bytes[0] == '0';
     if (lern_read_number(cell, &number)) {
         if (seen->numbers++ == 0)
             seen->offset = number - (double)row, seen->least = seen->most = number;
@@ -79,8 +97,8 @@ static void count_kinds(tally *seen, lern_text cell, size_t row)
                                     cell.bytes[1] - '0' == date.day % 10 &&
                                     (cell.bytes[2] < '0' || cell.bytes[2] > '9');
         seen->dates++;
-        seen->day_first += date.day > 12 && leads_with_day;
-        seen->month_first += date.day > 12 && !leads_with_day;
+        seen->day_first += date.shows_order && date.day > 12 && leads_with_day;
+        seen->month_first += date.shows_order && date.day > 12 && !leads_with_day;
     }
     seen->codes += is_code(cell) && number == floor(number);
 }
@@ -156,8 +174,14 @@ static lern_profile conclude(const tally *seen, size_t rows, lern_text name)
                             .length = seen->values ? (double)seen->bytes / (double)seen->values : 0,
                             .numbers = mostly(seen->numbers, seen),
                             .dates = mostly(seen->dates, seen)};
+    profile.serials = mostly(seen->serials, seen) && !profile.dates;
+    /* Leading zeros make the width a part of the form. */
+    profile.form = seen->form != 1 || !seen->padded  ? seen->form
+                   : seen->shortest == seen->longest ? 1 + seen->longest
+                                                     : 0;
     profile.blanks = choose_blanks(seen, &profile);
-    if (seen->day_first != seen->month_first)
+    /* A few the other way round are slips. More mean that the column mixes both. */
+    if (lern_max(seen->day_first, seen->month_first) > 10 * lern_min(seen->day_first, seen->month_first))
         profile.day_order = seen->day_first > seen->month_first ? LERN_DAY_FIRST : LERN_MONTH_FIRST;
     profile.counts_rows = seen->values > 1 && seen->in_step == seen->values &&
                           (seen->values > 4 || (seen->offset >= 0 && seen->offset <= 1));
@@ -175,8 +199,10 @@ static lern_status profile_with(tally *seen, lern_source source, lern_profile *p
     for (size_t column = 0; column < names->ends.count; column++) {
         LERN_TRY(count_cells(seen, source, column));
         profiles[column] = conclude(seen, lern_source_count(source), lern_texts_at(names, column));
-        for (size_t marker = 0; marker < LERN_MARKERS; marker++)
+        for (size_t marker = 0; marker < LERN_MARKERS; marker++) {
             columns_with[marker] += seen->markers[marker] > 0;
+            profiles[column].markers |= (uint32_t)(seen->markers[marker] > 0) << marker;
+        }
     }
     /* A marker that is found all over the table is how it was exported. */
     for (size_t marker = 0; marker < LERN_MARKERS; marker++)

@@ -12,10 +12,12 @@ typedef enum lern_day_order {
 } lern_day_order;
 
 typedef struct lern_profile {
-    double variety;  /* the entropy of its values over the most that the sample could show, in [0, 1] */
-    double length;   /* of a value in bytes, on average; 0 if it has none */
-    uint32_t blanks; /* a bit for each marker that stands for a blank here */
-    bool numbers, dates;
+    double variety;   /* the entropy of its values over the most that the sample could show, in [0, 1] */
+    double length;    /* of a value in bytes, on average; 0 if it has none */
+    uint32_t blanks;  /* a bit for each marker that stands for a blank here */
+    uint32_t markers; /* and for each that the sample has */
+    bool numbers, dates, serials;
+    uint64_t form; /* a hash of the way that all its values are written; 0 if they differ */
     lern_day_order day_order;
     bool counts_rows; /* 1, 2, 3, or the same from any start */
     bool like_ids;    /* codes with digits, no two alike */

@@ -48,10 +48,26 @@ static lern_status admit(const void *context, lern_workspace *space, size_t row,
         LERN_TRY(lern_segment_fold(segment, row - segment->first_row, (size_t)matcher->pairings[i].column,
                                    &space->folded, &cell));
         const lern_letters stored = lern_folded_from(&space->folded, letters);
-        *admitted = letters == 0 || stored.count == 0 ||
-                    lern_same_letters((lern_letters){space->folded.letters.items, letters}, stored);
+        cell = lern_profile_clean(&matcher->profiles[matcher->pairings[i].column], cell);
+        if (letters == 0 || stored.count == 0 || cell.size == 0)
+            continue;
+        const lern_relation relation = lern_relate(matcher, &matcher->pairings[i], query->cells[i], cell);
+        *admitted = relation == LERN_OTHER_TEXT
+                        ? lern_same_letters((lern_letters){space->folded.letters.items, letters}, stored)
+                        : relation == LERN_SAME;
     }
     return LERN_OK;
+}
+
+/* Whether the rows that an exact column admits are either empty there or spelt as the query is. */
+static bool is_spelt_alike(const lern_matcher *matcher, const lern_pairing *pairing)
+{
+    const lern_profile *own = &matcher->profiles[pairing->column],
+                       *query = &matcher->query_profiles[pairing->query_column];
+    const bool by_value =
+        (own->numbers && query->numbers) || (own->dates && query->dates) || (own->serials && query->serials);
+    return !(own->markers & own->blanks) &&
+           (!by_value || (own->form && own->form == query->form && own->day_order == query->day_order));
 }
 
 /* Leaves an exact cue one feature that every equal cell has, and puts the blank cells' feature beside it. */
@@ -118,7 +134,8 @@ static lern_status pool_keys(lern_coded_query *coded, const lern_match_query *qu
         const bool exact = matcher->pairings[cue->place].exact;
         if (exact || query->own_row >= 0)
             coded->pooling.admit = admit;
-        if (exact && lern_space_count(&matcher->table->schema) > 1)
+        if (exact && lern_space_count(&matcher->table->schema) > 1 &&
+            is_spelt_alike(matcher, &matcher->pairings[cue->place]))
             require(coded, cue, &matcher->table->schema);
         else if (cue->keys)
             share_out(coded, cue, matcher->rules[cue->place].search_share / shares, is_small(matcher));

@@ -17,6 +17,7 @@ typedef struct lern_trial {
     lern_hit *ranked; /* [query * width + rank], whose `row` is the candidate's place */
     lern_lead *leads; /* for each query */
     lern_lines lines;
+    bool has_look_alikes; /* many rows share a part, such as a surname, and so tie without being copies */
 } lern_trial;
 
 /* Free the trial even after a failure. */
@@ -25,7 +26,7 @@ lern_status lern_trial_run(lern_trial *trial, const lern_matcher *matcher, lern_
 void lern_trial_free(lern_trial *trial);
 
 /* Scores by the matcher's present weights and rules, and judges which queries have partners. */
-void lern_trial_rank(lern_trial *trial);
+lern_status lern_trial_rank(lern_trial *trial);
 
 static inline size_t lern_trial_place(const lern_trial *trial, size_t query, size_t rank)
 {

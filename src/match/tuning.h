@@ -28,8 +28,14 @@
 /* The loss for each doubling by which the row's cell is longer. */
 #define LERN_LONGER_CELL 0.1
 
+/* What the columns with no namesake may always start with, beside the weight of those that have one. */
+#define LERN_UNPAIRED_SHARE 0.25
+
 /* Where a blank scores, from what rivals usually do (0) to what partners do (1). */
 #define LERN_BLANK_PLACE 0.15
+/* The least worth of a column in which partners always agree, where 1 is that of one in which rivals never
+ * do. */
+#define LERN_VETO_WORTH 0.4
 /* Beyond this length, a value is no less likely to agree by chance. */
 #define LERN_TELLING_BYTES 40.0
 
@@ -37,6 +43,12 @@
 #define LERN_RIVAL_WEIGHT 3.0
 /* How much more a gap in a query's scores counts for each rank further down. */
 #define LERN_GAP_GROWTH 0.1
+/* The best candidates are look-alikes if, for this share of the supposed partners, they come in a crowd that
+ * is neither this near to the query nor this alike. A copy must then score as much as the last. */
+#define LERN_CROWDED_SHARE 0.55
+#define LERN_NEAR_CROWD 0.8
+#define LERN_ALIKE_CROWD 0.85
+#define LERN_LEAST_COPY 0.85
 /* The least by which partners' mean score exceeds rivals'. */
 #define LERN_LEAST_LEAD 0.24
 /* The share of rows that pairing one to one is taken to leave free, at least. */

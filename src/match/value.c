@@ -162,6 +162,7 @@ static bool arrange(const field *fields, lern_date *date)
                         .month = month.value,
                         .day = day.value,
                         .has_century = year.digits == 4,
+                        .shows_order = !year_first && month.digits,
                         .may_swap = !year_first && month.digits && day.value <= 12};
     return (year.digits == 2 || year.digits == 4) && day.digits && day.digits <= 2 && month.digits <= 2 &&
            month.value >= 1 && month.value <= 12 && day.value >= 1 && day.value <= 31;
@@ -188,6 +189,41 @@ bool lern_read_date(lern_text text, lern_date *date)
     for (const char *rest = at; rest < end; rest++)
         date->has_time |= is_digit(*rest) && *rest != '0';
     return at == end || (is_digit(*at) && memchr(at, ':', (size_t)(end - at)));
+}
+
+bool lern_read_serial(lern_text text, lern_serial *serial)
+{
+    const size_t fewest_digits = 7;
+    size_t digits = 0, points = 0;
+    *serial = (lern_serial){.is_international = text.size > 2 && !memcmp(text.bytes, "00", 2)};
+    for (size_t i = 0; i < text.size; i++) {
+        const char byte = text.bytes[i];
+        /* As in +44 (0)20, where it is dialled only from within the country. */
+        if (text.size - i > 3 && !memcmp(text.bytes + i, "(0)", 3))
+            i += 2;
+        else if (is_digit(byte) && ++digits <= EXACT_DIGITS)
+            serial->digits = 10 * serial->digits + (uint64_t)(byte - '0');
+        else if (byte == '+' && digits == 0)
+            serial->is_international = true;
+        else if (!byte || !strchr(digits ? " ()-/." : " ('", byte))
+            return false;
+        points += byte == '.';
+    }
+    return digits >= fewest_digits && points != 1;
+}
+
+bool lern_same_serials(lern_serial a, lern_serial b)
+{
+    const lern_serial longer = a.digits > b.digits ? a : b, shorter = a.digits > b.digits ? b : a;
+    const uint64_t shortest_national = 10000000, north_american = 10000000000;
+    uint64_t scale = 1;
+    while (scale <= shorter.digits)
+        scale *= 10;
+    const uint64_t code = longer.digits / scale;
+    /* North Americans write their 1 with no sign. */
+    const bool has_code = longer.is_international ? code < 1000 && shorter.digits >= shortest_national
+                                                  : code == 1 && scale == north_american;
+    return longer.digits % scale == shorter.digits && (code == 0 || has_code);
 }
 
 int lern_read_marker(lern_text text)

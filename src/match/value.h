@@ -11,12 +11,25 @@ bool lern_read_number(lern_text text, double *number);
 typedef struct lern_date {
     int year, month, day;
     bool has_century, has_time;
-    bool may_swap; /* the day and month were both digits, and the year came last */
+    bool shows_order; /* the day and month were both digits, and the year came last */
+    bool may_swap;    /* and either could be the month */
 } lern_date;
 
 /* Accepts 2021-03-05, 20210305, 5/3/21, 5.3.2021, 5 March 2021, Mar 5th, 2021 and the like. Where it could
  * be either, the day is taken to come first. */
 bool lern_read_date(lern_text text, lern_date *date);
+
+/* The digits of a telephone number, an ISBN or the like, without leading zeros. */
+typedef struct lern_serial {
+    uint64_t digits;
+    bool is_international;
+} lern_serial;
+
+/* Accepts 7 to 15 digits among spaces, brackets, hyphens, slashes and points, after an optional + or 00. */
+bool lern_read_serial(lern_text text, lern_serial *serial);
+
+/* One may have a country's calling code before it. */
+bool lern_same_serials(lern_serial a, lern_serial b);
 
 enum {
     LERN_SURE_MARKERS = 8, /* the first ones, which are never real values */

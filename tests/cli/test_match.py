@@ -199,17 +199,24 @@ def test_one_table_lists_candidates_other_than_the_row_itself():
 
 def test_groups_are_numbered_by_their_first_rows():
     result = lern("match", "joined.csv", "--id", "key", "--groups")
-    assert list(result.rows[0]) == ["group", "size", "score", "id", *HEADER]
+    assert list(result.rows[0]) == [*match().rows[0], "group", "size"]
     for row in result.rows:
         person = int(row["id"][1:])
         assert (int(row["group"]), int(row["size"])) == (person + 1, 1 + (person < 40) + (person < 5))
         assert (row["score"] == "") == (person >= 40)
+        assert (row["query"], int(row["rank"])) == (f"L{person}", 1 + "LAB".index(row["id"][0]))
     assert "345 rows in 300 groups, 40 with duplicates" in result.err
 
 
 @pytest.mark.parametrize("options", ["", "--id key"])
 def test_a_table_without_duplicates_gives_no_pairs(options):
     assert "lern: 0 duplicate pairs" in lern("match", "left.csv", *options.split()).err
+
+
+def test_groups_keep_their_column_names():
+    table("shirts.csv", ["group", "size"], [["plain shirts", "large"]] * 2)
+    row = lern("match", "shirts.csv", "--groups").rows[1]
+    assert (row["group"], row["size"], row["row_size"]) == ("1", "2", "large")
 
 
 def test_a_crowd_of_copies_is_one_group_and_its_pairs_carry_a_warning():
