@@ -9,7 +9,7 @@
 JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 
 BUILD_PACKAGES = gcc libc6-dev cmake pkg-config libutf8proc-dev libxxhash-dev libcsv-dev libjansson-dev
-TEST_PACKAGES = $(BUILD_PACKAGES) libopenblas0 libcmocka-dev python3 python3-venv
+TEST_PACKAGES = $(BUILD_PACKAGES) libopenblas0 libcmocka-dev python3 python3-dev python3-venv
 DEMO_PACKAGES = $(BUILD_PACKAGES) python3 wamerican-insane codespell wordnet-base pocketsphinx-en-us
 BENCH_PACKAGES = $(DEMO_PACKAGES) ieee-data time g++ python3-dev python3-venv pybind11-dev libopenblas0 python3-numpy
 PICTURE_PACKAGES = libpng-dev zlib1g-dev dataset-fashion-mnist
@@ -17,7 +17,7 @@ MPI_PACKAGES = libopenmpi-dev openmpi-bin
 TEST_PACKAGES += $(PICTURE_PACKAGES) $(MPI_PACKAGES) strace
 BENCH_PACKAGES += $(MPI_PACKAGES)
 
-C_FILES = $(shell find include src cli mpi bench examples tests -name '*.[ch]')
+C_FILES = $(shell find include src cli mpi python bench examples tests -name '*.[ch]')
 TEST_VENV = build/venv/test
 LINT_VENV = build/venv/lint
 BENCH_VENV = build/venv/bench
@@ -29,9 +29,10 @@ compile = $(call configure,$(1),$(2)) && MAKEFLAGS=-s cmake --build $(1) --paral
 define run_tests
 @scripts/need $(TEST_PACKAGES)
 @scripts/venv $(TEST_VENV) scripts/requirements-test.txt
-@$(call compile,$(1),-DLERN_TESTS=ON $(2))
+@$(call compile,$(1),-DLERN_TESTS=ON -DLERN_PYTHON=ON $(2))
 cd $(1) && ctest --output-on-failure --no-tests=error --parallel $(JOBS)
-LERN="$(CURDIR)/$(1)/lern" $(TEST_VENV)/bin/python -m pytest tests
+LERN="$(CURDIR)/$(1)/lern" $(TEST_VENV)/bin/python -m pytest tests --ignore tests/python
+LERN="$(CURDIR)/$(1)/lern" PYTHONPATH="$(CURDIR)/$(1)/python" $(PYTHON_ENVIRONMENT) $(TEST_VENV)/bin/python -m pytest tests/python
 endef
 
 .PHONY: all test sanitize demo bench lint format clean
@@ -49,6 +50,9 @@ SANITIZED = -DLERN_SANITIZE=ON -DCMAKE_BUILD_TYPE=Sanitize -DCMAKE_C_FLAGS_SANIT
 # By default a finding exits with 1, which a test would take for "nothing found".
 sanitize: export ASAN_OPTIONS = exitcode=99:allocator_may_return_null=1
 sanitize: export UBSAN_OPTIONS = exitcode=99:print_stacktrace=1
+# Python itself is not instrumented, and keeps some memory to the end.
+sanitize: PYTHON_ENVIRONMENT = PYTHONMALLOC=malloc ASAN_OPTIONS=$(ASAN_OPTIONS):detect_leaks=0 \
+	LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) libstdc++.so.6"
 sanitize:
 	$(call run_tests,build/sanitize,$(SANITIZED))
 
@@ -60,7 +64,7 @@ demo:
 bench:
 	@scripts/need $(BENCH_PACKAGES)
 	@CMAKE_TOOLCHAIN_FILE="$(abspath bench/system-pybind11.cmake)" scripts/venv $(BENCH_VENV) bench/requirements.txt
-	@$(call compile,build)
+	@$(call compile,build,-DLERN_PYTHON=ON)
 	$(BENCH_VENV)/bin/python -m bench --build build $(if $(DATA),--data "$(DATA)") $(BENCH_ARGS)
 
 # Each draws a picture of the pattern memory into build/.
@@ -103,6 +107,17 @@ fuzz:
 	@$(call compile,build/fuzz,-DLERN_FUZZ=ON $(SANITIZED))
 	python3 tests/fuzz/run.py build/fuzz $(FUZZ_SECONDS)
 
+# `wheel` fills build/dist. `test-wheel` installs that, the source archive and this repository afresh.
+.PHONY: wheel test-wheel
+wheel:
+	@scripts/need $(BUILD_PACKAGES) python3-dev
+	@scripts/venv build/venv/wheel scripts/requirements-wheel.txt
+	PATH="$(CURDIR)/build/venv/wheel/bin:$$PATH" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/wheel build/dist
+
+test-wheel: wheel
+	@scripts/need git
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/try-installing build/dist/*.whl build/dist/*.tar.gz "git+file://$(CURDIR)"
+
 lint:
 	@scripts/need $(TEST_PACKAGES) clang-format clang-tidy
 	@scripts/venv $(LINT_VENV) scripts/requirements-lint.txt
@@ -110,7 +125,7 @@ lint:
 	$(LINT_VENV)/bin/ruff check
 	$(LINT_VENV)/bin/ruff format --check
 	$(LINT_VENV)/bin/mypy
-	@$(call configure,build/lint,-DLERN_TESTS=ON -DCMAKE_BUILD_TYPE=Debug)
+	@$(call configure,build/lint,-DLERN_TESTS=ON -DLERN_PYTHON=ON -DCMAKE_BUILD_TYPE=Debug)
 	scripts/tidy build/lint $(JOBS)
 
 format:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from bench.links import Links, Words
 from bench.measures import RESULTS
 from bench.ours import COMMAND, output_of
+from bench.pattern_memory import Run
 from bench.timing import sweep_caches
 
 METHODS = ("scaled", "product", "tensor", "log", "sum")
@@ -27,10 +28,6 @@ class Answers:
     seconds: float
     scores: NDArray[np.float64]
     words: NDArray[np.int64]
-
-
-class Run(ctypes.Structure):
-    _fields_ = (("threads", ctypes.c_uint), ("progress", ctypes.c_void_p), ("context", ctypes.c_void_p))
 
 
 class CueOptions(ctypes.Structure):

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-Array = Any  # NumPy is installed only for the benchmark, so its types cannot be checked.
+Array = Any
 OPTIONS_VERSION = 1
 ROUNDS = 10
 
 
 class Run(ctypes.Structure):
-    _fields_ = (("threads", c_uint), ("progress", c_void_p), ("context", c_void_p))
+    _fields_ = (("threads", c_uint), ("progress", c_void_p), ("context", c_void_p), ("team", c_void_p))
 
 
 class Patterns(ctypes.Structure):

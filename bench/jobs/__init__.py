@@ -13,6 +13,7 @@ from bench.jobs import (
     patterns,
     pictures,
     planning,
+    python,
     ranks,
     small_lists,
     spelling,
@@ -44,4 +45,5 @@ JOBS: dict[str, Callable[[Setting], Iterator[Line]]] = {
     "million-pairs": patterns.run_million,
     "planning": planning.run,
     "pictures": pictures.run,
+    "python": python.run,
 }

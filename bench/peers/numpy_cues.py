@@ -17,11 +17,11 @@ Floats: TypeAlias = NDArray[np.float32]
 
 def outputs_for(cues: Floats, matrix: Floats, vectors: Floats, method: str) -> Floats:
     if method == "sum":
-        return cues.sum(axis=1) @ matrix
+        return np.asarray(cues.sum(axis=1) @ matrix)
     matches = (cues.reshape(-1, cues.shape[2]) @ matrix @ vectors.T).reshape(len(cues), 3, -1)
     products = matches[:, 0] * matches[:, 1]
     products *= matches[:, 2]
-    return products @ vectors
+    return np.asarray(products @ vectors)
 
 
 def main() -> None:

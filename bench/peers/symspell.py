@@ -3,6 +3,7 @@
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -41,19 +42,19 @@ class SymSpell:
         self._cues = workload.cues
         self._row_of = {word: row for row, word in enumerate(workload.rows)}
 
-    def recall_all(self) -> Recall:
-        return self._recall(SymSpellCppPy.Verbosity.ALL, RESULTS)
+    def recall_all(self, clock: Callable[[], float] = time.perf_counter) -> Recall:
+        return self._recall(SymSpellCppPy.Verbosity.ALL, RESULTS, clock)
 
     def recall_top(self) -> Recall:
-        return self._recall(SymSpellCppPy.Verbosity.TOP, 1)
+        return self._recall(SymSpellCppPy.Verbosity.TOP, 1, time.perf_counter)
 
-    def _recall(self, verbosity: object, results: int) -> Recall:
+    def _recall(self, verbosity: object, results: int, clock: Callable[[], float]) -> Recall:
         lookup = self._index.lookup
         sweep_caches()
-        start = time.perf_counter()
+        start = clock()
         for cue in self._cues:
             lookup(cue, verbosity)  # Keeping the suggestions would charge SymSpell for Python's heap.
-        seconds = time.perf_counter() - start
+        seconds = clock() - start
         rankings = [
             [self._row_of[hit.term] for hit in lookup(cue, verbosity)[:results]] for cue in self._cues
         ]

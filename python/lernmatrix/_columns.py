@@ -1,0 +1,133 @@
+"""Users' data as named columns. A frame's library is touched only if it made the data."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from lernmatrix._values import is_collection
+
+LIST_COLUMN = "text"  # as the command names it
+FRAME_LIBRARIES = ("pandas", "polars", "pyarrow")
+ARROW_STRINGS = ("string", "large_string", "string_view")
+
+
+class Columns(NamedTuple):
+    names: list[str]
+    values: list[Any]  # each a list, an array, or a frame's column
+    named: bool = True  # by the user
+    library: str | None = None
+    labels: Any = None  # pandas' index
+
+    def sources(self) -> list[object]:
+        return [source_of(column) for column in self.values]
+
+    def find(self, name: object) -> int | None:
+        names = [each.strip().casefold() for each in self.names]
+        wanted = str(name).strip().casefold()
+        return names.index(wanted) if wanted in names else None
+
+
+def library_of(data: object) -> str | None:
+    """Subclasses count, such as GeoPandas' frames."""
+    packages = (kind.__module__.partition(".")[0] for kind in type(data).__mro__)
+    return next((package for package in packages if package in FRAME_LIBRARIES), None)
+
+
+def cells_of(column: Any) -> Sequence[Any]:
+    """As Python values."""
+    if isinstance(column, list | tuple):
+        return column
+    kind = str(getattr(column, "dtype", None) or getattr(column, "type", "")).lower()
+    if kind in ("float16", "float32", "float", "halffloat"):  # Widening would add digits.
+        import numpy as np
+
+        return list(np.asanyarray(column))
+    if kind.startswith("datetime64") and library_of(column) is None:  # Nanoseconds would become integers.
+        column = column.astype("datetime64[us]")
+    for method in ("tolist", "to_list", "to_pylist"):
+        if hasattr(column, method):
+            return getattr(column, method)()  # type: ignore[no-any-return]
+    return list(column)
+
+
+def source_of(column: Any) -> object:
+    """What the extension module reads: Arrow's strings where they lie, and anything else cell by cell."""
+    library = library_of(column)
+    if library == "pandas" and str(getattr(column.dtype, "storage", "")).startswith("pyarrow"):
+        column, library = getattr(column, "array", column).__arrow_array__(), "pyarrow"
+    if library == "pyarrow" and str(column.type) in ARROW_STRINGS:
+        import pyarrow
+
+        chunks = pyarrow.chunked_array([column]) if isinstance(column, pyarrow.Array) else column
+        return chunks.__arrow_c_stream__()
+    if library == "polars" and str(column.dtype) == "String":
+        return column.__arrow_c_stream__()
+    return cells_of(column)
+
+
+def as_column(values: Any, what: str) -> Any:
+    if not is_collection(values) or getattr(values, "ndim", 1) != 1:
+        raise TypeError(f"{what} must be a list or another flat collection, not a {type(values).__name__}")
+    return values if hasattr(values, "__getitem__") and not isinstance(values, Mapping) else cells_of(values)
+
+
+def of_frame(data: Any, library: str) -> Columns:
+    labels = data.index if library == "pandas" and hasattr(data, "iloc") else None
+    if library == "pyarrow" and hasattr(data, "read_all"):
+        data = data.read_all()
+    if library == "polars" and hasattr(data, "collect"):
+        data = data.collect()
+    if library == "pyarrow" and hasattr(data, "column_names"):
+        return Columns(data.column_names, data.columns, library=library)
+    if hasattr(type(data), "columns"):
+        values = data.get_columns() if library == "polars" else [column for _, column in data.items()]
+        return Columns([str(name) for name in data.columns], values, library=library, labels=labels)
+    name = getattr(data, "name", None)
+    return Columns([str(name or LIST_COLUMN)], [data], bool(name), library, labels)
+
+
+def of_rows(rows: Sequence[Any]) -> Columns:
+    if not rows or not is_collection(rows[0]):
+        return Columns([LIST_COLUMN], [rows], named=False)
+    if all(isinstance(row, Mapping) for row in rows):
+        keys = list({key: None for row in rows for key in row})
+        return Columns([str(key) for key in keys], [[row.get(key) for row in rows] for key in keys])
+    width = len(rows[0])
+    for index, row in enumerate(rows):
+        if not is_collection(row) or isinstance(row, Mapping) or len(row) != width:
+            raise ValueError(f"the row at index {index} is not a sequence of {width} cells, as the first is")
+    values = [list(column) for column in zip(*rows, strict=True)]
+    if hasattr(rows[0], "_fields"):
+        return Columns(list(rows[0]._fields), values)
+    return Columns([f"column{number + 1}" for number in range(width)], values, named=False)
+
+
+def columns_of(data: Any) -> Columns:
+    if library := library_of(data):
+        return of_frame(data, library)
+    if isinstance(data, Mapping):
+        values = [as_column(column, f"column {name!r}") for name, column in data.items()]
+        return Columns([str(name) for name in data], values)
+    if hasattr(data, "__arrow_c_stream__"):
+        import pyarrow
+
+        return of_frame(pyarrow.table(data), "pyarrow")
+    if names := getattr(getattr(data, "dtype", None), "names", None):
+        return Columns(list(names), [data[name] for name in names])
+    if isinstance(data, str | bytes | os.PathLike):
+        raise TypeError("expected rows, not one string or path: put it in a list, or see lernmatrix.open")
+    if not is_collection(data) or hasattr(data, "tocsr"):
+        raise TypeError(f"expected a list, a dict of columns or a data frame, not a {type(data).__name__}")
+    return of_rows(cells_of(data))
+
+
+def renamed(columns: Columns, names: Sequence[str]) -> Columns:
+    if isinstance(names, str):
+        names = [names]
+    is_empty = not columns.named and all(len(column) == 0 for column in columns.values)
+    values = [[] for _ in names] if is_empty else columns.values
+    if len(names) != len(values):
+        raise ValueError(
+            f"each row has {len(values)} cells, but the columns are {', '.join(map(str, names))}"
+        )
+    return columns._replace(names=[str(name) for name in names], values=values, named=True)

@@ -1,0 +1,75 @@
+"""Results, errors, and the text of a cell. The extension module imports these."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from lernmatrix._display import ROWS_SHOWN, Shown, caption_for
+
+
+class BadFileError(OSError, ValueError):
+    """A file is damaged, is not Lernmatrix's, or comes from a later release."""
+
+    __module__ = "lernmatrix"
+
+
+class Hit(NamedTuple):
+    """Something that was recalled. It is a copy, and outlives its memory."""
+
+    index: int  # type: ignore[assignment]
+    """The row's position from 0 or, in a cue memory, the word's."""
+    id: str | int
+    """The row's value in the id column, or else its lasting number from 1. In a cue memory, the target."""
+    score: float
+    row: dict[str, str]
+    """The cells, by column."""
+
+    @property
+    def text(self) -> str:
+        """The cells, with spaces between them."""
+        return " ".join(filter(None, self.row.values()))
+
+
+class Hits(Shown, list[Hit]):
+    """A list of hits, best first."""
+
+    __slots__ = ()
+
+    def _table(self) -> tuple[str, Sequence[str], Iterable[Iterable[object]]]:
+        rows = [(hit.index, hit.score, *hit.row.values()) for hit in self[:ROWS_SHOWN]]
+        return caption_for(len(self), "hits"), ["index", "score", *(self[0].row if self else ())], rows
+
+
+class Records(Shown, list[dict[str, Any]]):
+    """A list of rows, each a dict. As on a pandas frame, `attrs` says how they were matched."""
+
+    attrs: dict[str, Any]
+
+    def _table(self) -> tuple[str, Sequence[str], Iterable[Iterable[object]]]:
+        names = list(self[0]) if self else []
+        return caption_for(len(self), "rows"), names, [map(row.get, names) for row in self[:ROWS_SHOWN]]
+
+
+def is_blank(value: Any) -> bool:
+    """None, NaN, and the missing values of NumPy and pandas."""
+    return value is None or type(value).__name__ in ("NAType", "MaskedConstant") or bool(value != value)
+
+
+def is_collection(value: object) -> bool:
+    return (
+        isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) != 0
+    )
+
+
+def cell_text(value: Any) -> str:
+    """Whole floats lose their ".0", and dates their midnight, as data frames add both unasked."""
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, bytes):
+        return value.decode()
+    if isinstance(value, str):
+        return str.__str__(value)  # a plain string, even of an enum's member
+    if is_collection(value):
+        raise TypeError(f"a cell or cue must be text, a number or blank, not a {type(value).__name__}")
+    if is_blank(value):
+        return ""
+    return str(value).removesuffix(".0").removesuffix(" 00:00:00")
