@@ -19,6 +19,16 @@ FUNCTION(open_file)
     return opened ? Py_BuildValue("iN", kind, opened) : NULL;
 }
 
+FUNCTION(check_file)
+{
+    const char *path;
+    long_call call;
+    if (!PyArg_ParseTuple(arguments, "yO&", &path, as_call, &call) ||
+        !WITHOUT_GIL(&call, lern_check_file(path, &call.run)))
+        return NULL;
+    return Py_NewRef(Py_None);
+}
+
 FUNCTION(save)
 {
     handle *self;
@@ -78,5 +88,5 @@ FUNCTION(merge)
     return Py_NewRef(Py_None);
 }
 
-PyMethodDef stored_functions[] = {LISTED(open_file), LISTED(save),  LISTED(pack),
-                                  LISTED(unpack),    LISTED(merge), {0}};
+PyMethodDef stored_functions[] = {LISTED(open_file), LISTED(check_file), LISTED(save), LISTED(pack),
+                                  LISTED(unpack),    LISTED(merge),      {0}};

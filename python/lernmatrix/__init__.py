@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lernmatrix import _core
+from lernmatrix._stored import check
 from lernmatrix._stored import open as open  # not in __all__, where it would hide Python's
 from lernmatrix._values import BadFileError, Hit, Hits, Records
 from lernmatrix.table import Table
@@ -39,6 +40,7 @@ __all__ = [
     "Size",
     "Table",
     "Verdict",
+    "check",
     "kernel",
     "random_patterns",
     "size",

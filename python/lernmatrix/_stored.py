@@ -61,3 +61,9 @@ def open(path: Path) -> Any:
     memory = object.__new__(getattr(lernmatrix, name))
     memory._handle = handle
     return memory
+
+
+def check(path: Path, *, threads: int | None = None, progress: Progress = None) -> None:
+    """Verifies all of a saved file, or raises BadFileError. `open` verifies only the parts that get read."""
+    with Running("checking", threads, progress) as run:
+        _core.check_file(os.fsencode(path), run)

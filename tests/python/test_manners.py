@@ -144,6 +144,13 @@ def test_bad_files():
     Path("words.txt").write_text("ghost\n")
     with pytest.raises(lm.BadFileError, match="not a Lernmatrix file"):
         lm.open("words.txt")
+    lm.Table(WORDS).save("words.lern")
+    lm.check("words.lern")
+    damaged = bytearray(Path("words.lern").read_bytes())
+    damaged[len(damaged) // 2] ^= 1
+    Path("words.lern").write_bytes(damaged)
+    with pytest.raises(lm.BadFileError, match="checksum"):
+        lm.check("words.lern")
 
 
 def test_printing_keeps_text_as_text():
