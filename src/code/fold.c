@@ -147,22 +147,43 @@ static void put_symbol(writer *out, int32_t character)
         out->gap = AFTER_SPACE;
 }
 
+/* Unicode's canonical order of marks. utf8proc_decompose would take the square of a long run's length, so
+ * here a mark moves back only as far as any stream-safe text (UAX #15) needs. */
+static void order_mark(int32_t *characters, size_t at)
+{
+    const size_t furthest = 30;
+    const int32_t mark = characters[at];
+    const int rank = utf8proc_get_property(mark)->combining_class;
+    for (const size_t first = at - lern_min(at, furthest);
+         rank > 0 && at > first && utf8proc_get_property(characters[at - 1])->combining_class > rank; at--)
+        characters[at] = characters[at - 1];
+    characters[at] = mark;
+}
+
+/* A 0 follows the characters. */
 static lern_status decompose(lern_folded *folded, lern_text text, utf8proc_option_t options)
 {
-    for (size_t room = text.size + 1;;) {
-        LERN_TRY(LERN_RESERVE(folded->characters, room));
-        const utf8proc_ssize_t count =
-            utf8proc_decompose((const uint8_t *)text.bytes, (utf8proc_ssize_t)text.size,
-                               folded->characters.items, (utf8proc_ssize_t)room, options);
-        if (count < 0)
+    const size_t most = 32; /* from one character; the longest gives 18 */
+    size_t count = 0;
+    LERN_TRY(LERN_RESERVE(folded->characters, 1));
+    for (size_t at = 0; at < text.size;) {
+        LERN_TRY(LERN_RESERVE(folded->characters, count + most + 1));
+        int32_t character = 0;
+        const utf8proc_ssize_t taken = utf8proc_iterate((const uint8_t *)text.bytes + at,
+                                                        (utf8proc_ssize_t)(text.size - at), &character);
+        const utf8proc_ssize_t made =
+            taken > 0 ? utf8proc_decompose_char(character, folded->characters.items + count,
+                                                (utf8proc_ssize_t)most, options, NULL)
+                      : -1;
+        if (made < 0 || (size_t)made > most)
             return lern_fail(LERN_INVALID, "the text is not valid UTF-8");
-        if ((size_t)count < room) {
-            folded->characters.count = (size_t)count;
-            folded->characters.items[count] = 0;
-            return LERN_OK;
-        }
-        room = (size_t)count + 1;
+        for (const size_t end = count + (size_t)made; count < end; count++)
+            order_mark(folded->characters.items, count);
+        at += (size_t)taken;
     }
+    folded->characters.count = count;
+    folded->characters.items[count] = 0;
+    return LERN_OK;
 }
 
 static lern_status fold_unicode(lern_folded *folded, lern_text text)

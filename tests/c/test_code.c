@@ -7,6 +7,7 @@
 #include "code/text_code.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <utf8proc.h>
 
 typedef struct spelling {
@@ -247,6 +248,27 @@ static void the_spelling_key_ignores_only_outer_spaces(void **state)
     assert_int_equal(shared_helpers("Polish", "polish"), 2);
 }
 
+static void a_spelling_is_what_utf8proc_decomposes(void **state)
+{
+    (void)state;
+    static const uint32_t characters[] = {'a',   0xE9,   0x301, 0x316, 0x327,
+                                          0x345, 0x1EC7, 0xF73, 0x5B4, 0xD55C};
+    lern_random random = {3};
+    lern_folded folded = {0};
+    for (size_t round = 0; round < 2000; round++) {
+        spelling text = {0};
+        for (size_t i = 0; i <= round % 12; i++)
+            spell(&text, characters[lern_random_below(&random, sizeof characters / sizeof *characters)]);
+        char *expected = (char *)utf8proc_NFD((const uint8_t *)text.bytes);
+        lern_text got = {0};
+        assert_ok(lern_spell(&folded, lern_text_of(text.bytes), &got));
+        assert_int_equal(got.size, strlen(expected));
+        assert_memory_equal(got.bytes, expected, got.size);
+        free(expected);
+    }
+    lern_folded_free(&folded);
+}
+
 static void unique_keeps_the_first_of_each_key(void **state)
 {
     (void)state;
@@ -357,6 +379,7 @@ int main(void)
         cmocka_unit_test(pairs_span_one_or_two_letters),
         cmocka_unit_test(helpers_outlast_slips),
         cmocka_unit_test(the_spelling_key_ignores_only_outer_spaces),
+        cmocka_unit_test(a_spelling_is_what_utf8proc_decomposes),
         cmocka_unit_test(unique_keeps_the_first_of_each_key),
         cmocka_unit_test(each_allocation_may_fail),
         cmocka_unit_test(codes_are_named),
