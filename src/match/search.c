@@ -1,6 +1,7 @@
 #include "match/search.h"
 
 #include "base/team.h"
+#include "match/copies.h"
 #include "match/tuning.h"
 #include "table/agree.h"
 #include "table/hits.h"
@@ -246,7 +247,7 @@ static void keep_best(void *context, const lern_candidates *found)
     lern_hits_choose(found->rows, found->count, into->hits + found->place * into->k, into->k);
 }
 
-lern_status lern_search_hits(lern_search search, const lern_run *run, lern_hit *hits)
+static lern_status search_each(lern_search search, const lern_run *run, lern_hit *hits)
 {
     results into = {hits, search.k};
     search.receive = keep_best;
@@ -255,4 +256,27 @@ lern_status lern_search_hits(lern_search search, const lern_run *run, lern_hit *
         hits[i] = (lern_hit){-1, 0};
     LERN_TRY(lern_search_run(&search, run));
     return lern_agree_hits(lern_team_of(run), 0, hits, search.count, search.k);
+}
+
+lern_status lern_search_hits(lern_search search, const lern_run *run, lern_hit *hits)
+{
+    if (search.rows || search.count < 2)
+        return search_each(search, run, hits);
+    lern_copies copies = {0};
+    lern_search distinct = search;
+    lern_status status = lern_copies_find(&copies, &search);
+    if (lern_team_of(run))
+        status = lern_team_agree(run->team, status);
+    distinct.rows = copies.rows;
+    distinct.count = copies.count;
+    if (status == LERN_OK)
+        status = search_each(distinct, run, hits);
+    /* From the end, so that no hits are overwritten before they have moved. */
+    for (size_t i = copies.count; status == LERN_OK && i-- > 0;)
+        memmove(hits + (copies.rows[i] - search.first) * search.k, hits + i * search.k,
+                search.k * sizeof *hits);
+    for (size_t place = 0; status == LERN_OK && place < search.count; place++)
+        memmove(hits + place * search.k, hits + copies.models[place] * search.k, search.k * sizeof *hits);
+    lern_copies_free(&copies);
+    return status;
 }

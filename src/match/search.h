@@ -23,7 +23,7 @@ typedef struct lern_search {
     void (*receive)(void *context, const lern_candidates *candidates); /* called from any thread */
     void *context;
 
-    /* For duplicates, and either may be NULL. */
+    /* Either may be NULL. */
     const uint32_t *rows;   /* the queries, in place of those from `first` on */
     const uint32_t *groups; /* for each row: none in a query's own is its candidate */
 } lern_search;

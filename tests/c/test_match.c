@@ -288,6 +288,42 @@ static void nothing_but_the_tables_changes_an_answer(void **state)
     end_job(model);
 }
 
+static void copies_in_a_batch_get_the_hits_that_they_would_alone(void **state)
+{
+    (void)state;
+    enum {
+        ROWS = 150
+    };
+    static const char *const names[] = {"Ann Lee", "Ann Lee", "Anne Lee", "Ann Lee", "Bo Chan"};
+    const lern_text header = lern_text_of("name");
+    lern_rows *rows = NULL, *one = NULL;
+    assert_ok(lern_rows_new(&rows, &header, 1));
+    assert_ok(lern_rows_new(&one, &header, 1));
+    for (size_t row = 0; row < ROWS; row++)
+        assert_ok(lern_rows_add(rows, (lern_text[]){lern_text_of(names[row % 5])}));
+    lern_table *table = NULL;
+    lern_matcher *within = NULL, *across = NULL;
+    static lern_hit own[ROWS * K], others[ROWS * K], alone[K];
+    assert_ok(lern_table_learn(&table, rows, NULL));
+    assert_ok(lern_matcher_new(&within, table, NULL, NULL));
+    assert_ok(lern_matcher_new(&across, table, rows, NULL));
+    assert_ok(lern_matcher_find_within(within, 1, ROWS - 1, K, NULL, own + K));
+    assert_ok(lern_matcher_find(across, rows, K, NULL, others));
+    for (size_t row = 1; row < ROWS; row++) {
+        assert_ok(lern_matcher_find_within(within, row, 1, K, NULL, alone));
+        assert_memory_equal(alone, own + row * K, sizeof alone);
+        lern_rows_clear(one);
+        assert_ok(lern_rows_add(one, (lern_text[]){lern_text_of(names[row % 5])}));
+        assert_ok(lern_matcher_find(across, one, K, NULL, alone));
+        assert_memory_equal(alone, others + row * K, sizeof alone);
+    }
+    lern_matcher_free(within);
+    lern_matcher_free(across);
+    lern_table_free(table);
+    lern_rows_free(rows);
+    lern_rows_free(one);
+}
+
 static void one_to_one_takes_the_best_first(void **state)
 {
     (void)state;
@@ -380,6 +416,7 @@ int main(void)
                                        cmocka_unit_test(an_exact_column_admits_only_its_equals),
                                        cmocka_unit_test(given_columns_and_weights_are_obeyed),
                                        cmocka_unit_test(nothing_but_the_tables_changes_an_answer),
+                                       cmocka_unit_test(copies_in_a_batch_get_the_hits_that_they_would_alone),
                                        cmocka_unit_test(one_to_one_takes_the_best_first),
                                        cmocka_unit_test(groups_of_any_size_are_found),
                                        cmocka_unit_test(a_chain_does_not_fuse_its_ends),
