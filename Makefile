@@ -76,7 +76,7 @@ $(PICTURES):
 	cd build && ./lern-$@
 
 PREFIX ?= /usr/local
-TEST_PACKAGES += binutils zsh fish mandoc
+TEST_PACKAGES += time binutils zsh fish mandoc
 .PHONY: install uninstall
 install: all
 	DESTDIR="$(DESTDIR)" cmake --install build --prefix "$(PREFIX)"

@@ -10,6 +10,8 @@ foreach(name container table patterns cues)
   add_fuzzer(${name} stored.c)
   target_link_options(fuzz_${name} PRIVATE LINKER:--wrap=lern_io_map,--wrap=lern_io_unmap)
 endforeach()
+add_fuzzer(pddl planning.c)
+add_fuzzer(scene planning.c)
 
 # The command's own code, with its way out and what it would leave to the system redirected to fuzz_text.c.
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)

@@ -14,6 +14,11 @@ COUNTS = "word\tcount\nreceive\t2\nrecipe\t9e3\n"
 PATTERNS = "# units 16\n0 1 3\n2 3 9\n"
 PAIRS = "0 1 3 -> 1 2\n2, 3 -> 0 7\n"
 LINKS = "cue,target,strength\ncottage,house,0.8\ncottage,chéese,0.1\nswiss,alps,0.7\nswiss,chéese,0.2\n"
+LAMPS = """(define (domain d) (:types lamp - thing thing) (:constants main - lamp)
+(:predicates (on ?x - (either lamp thing)) (done))
+(:action flip :parameters (?x - lamp) :precondition (or (done) (exists (?y) (imply (on ?y) (= ?x ?y))))
+ :effect (and (when (on ?x) (not (on ?x))) (when (not (on ?x)) (on ?x)))))"""
+DARK_ROOM = "(define (problem p) (:domain d) (:objects a b - lamp) (:init) (:goal (forall (?x) (on ?x))))"
 
 # The two files for each command line in fuzz_text.c.
 TEXTS = [
@@ -67,7 +72,17 @@ def learnt(lern, kind, folder):
         yield (folder / "seed.lern").read_bytes()
 
 
+def solved(lern, *files):
+    plan = subprocess.run([lern, "solve", *files], capture_output=True, check=True).stdout
+    return joined(*(file.read_bytes() for file in files), plan)
+
+
 def seeds(target, lern, folder):
+    if target == "scene":
+        return [solved(lern, scene) for scene in sorted(ROOT.glob("examples/worlds/*.scene"))]
+    if target == "pddl":
+        ferry = solved(lern, ROOT / "examples/pddl/domain.pddl", ROOT / "examples/pddl/problem.pddl")
+        return [ferry, joined(LAMPS, DARK_ROOM, "(flip a)\n")]
     if target == "text":
         return [bytes([line]) + joined(*files)[: -len(SEPARATOR)] for line, files in enumerate(TEXTS)]
     if target == "container":

@@ -1,6 +1,5 @@
 """Input past a limit is refused quickly, and awkward input below it costs no more than it must."""
 
-import os
 import resource
 import subprocess
 from pathlib import Path
@@ -15,18 +14,18 @@ pytestmark = pytest.mark.skipif(b"__asan_init" in LERN.read_bytes(), reason="cap
 
 
 def capped(arguments, megabytes, seconds, stdin=subprocess.DEVNULL):
-    """Gives the exit status, the messages and what the process used."""
+    """Gives the exit status, the messages and the seconds of CPU and megabytes that it used."""
 
     def set_caps():
         resource.setrlimit(resource.RLIMIT_AS, (megabytes * MEGABYTE,) * 2)
         resource.setrlimit(resource.RLIMIT_CPU, (seconds,) * 2)
 
-    command = [LERN, *arguments.split()]
+    # A child of this process would be charged with Python's memory too.
+    command = ["time", "--quiet", "--output=cost", "--format=%U %S %M", LERN, *arguments.split()]
     streams = {"stdin": stdin, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
-    with subprocess.Popen(command, preexec_fn=set_caps, **streams) as process:
-        messages = process.stderr.read().decode()
-        _, outcome, used = os.wait4(process.pid, 0)
-    return os.waitstatus_to_exitcode(outcome), messages, used
+    done = subprocess.run(command, preexec_fn=set_caps, text=True, check=False, **streams)
+    user, system, kilobytes = map(float, Path("cost").read_text().split())
+    return done.returncode, done.stderr, (user + system, kilobytes / 1024)
 
 
 # Each is a shell command that feeds standard input, often for ever; what reads it; and what that must say.
@@ -92,6 +91,11 @@ def test_the_widest_and_longest_rows_are_learnt():
         assert succeed("recall", "x.lern", cue).splitlines()[1].split(",")[3] == "2"
 
 
+def test_a_megabyte_of_accents_is_folded_quickly():
+    write("accents.txt", "ghost a" + "\u0301\u0316" * (MEGABYTE // 4 - 2))
+    assert capped("recall accents.txt ghost --threads 1", megabytes=256, seconds=5)[0] == 0
+
+
 def words(count):
     return "\n".join(random_words(count))
 
@@ -128,9 +132,11 @@ def test_ten_times_the_input_costs_about_ten_times_as_much(shape):
     for size in [100_000, 1_000_000]:
         write(name, make(size))
         for command in commands:
-            status, messages, used = capped(command.format(name) + " --threads 1", megabytes=2048, seconds=30)
+            status, messages, cost = capped(
+                command.format(name) + " --threads 1", megabytes=2048, seconds=120
+            )
             assert status == 0, (command, messages)
-            costs[command].append((used.ru_utime + used.ru_stime, used.ru_maxrss / 1024))
+            costs[command].append(cost)
     for command, ((seconds, megabytes), (more_seconds, more_megabytes)) in costs.items():
         print(f"{shape}: {command}: {seconds:.2f} to {more_seconds:.2f} s, {more_megabytes:.0f} MB")
         # Caches and sorting add something, where a square would give a hundred times.

@@ -1,0 +1,79 @@
+"""Small learnt files that every later release must open. Run this once for each format version, with the
+`lern` that writes it, to add a folder of them. Never make a released version's again.
+
+    python3 tests/stored/keepsakes.py build/lern
+"""
+
+import csv
+import json
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+
+SOURCES = {
+    "words.tsv": "word\tcount\nreceive\t90\nrecipe\t40\nwe\t7\nStraße\t5\nСлово\t3\n東京\t2\nice cream\t1\n",
+    "people.csv": "id,name,city\nA7,Jo Smith,Bern\nB2,Priya Rao,Oslo\nC3,Zoë Müller,\nD4,Łukasz Wójcik,Łódź\n",
+    "more.csv": "id,name,city\nE5,Tariq Haddad,Quito\n",
+    "patterns.txt": "# units 64\n0 9 17 40\n3 9 22 63\n",
+    "pairs.txt": "1 2 3 -> 7 8000000\n3 4 5 -> 9 10\n",
+    "links.csv": "cue,target,weight\ncottage,house,0.8\ncottage,Käse,0.1\nswiss,alps,0.7\nswiss,Käse,0.2\n",
+}
+
+# The commands that make each file, and the questions that it is asked.
+EXAMPLES = {
+    "words": (["learn words.tsv --prior count"], ["recieve", "STRASSE", "слово", "東京", "'ice craem'"]),
+    "people": (
+        ["learn people.csv --id id", "learn more.csv --append"],
+        ["'zoe muller'", "--in city=lodz", "pria oslo", "tariq"],
+    ),
+    "bitmaps": (["learn patterns.txt --as patterns"], ["0 17", "9"]),
+    "lists": (["learn pairs.txt --as patterns --units 8 --outputs 9000000"], ["1 2", "9 --backward"]),
+    "strengths": (["learn links.csv --as cues"], ["cottage swiss"]),
+    "counts": (["learn links.csv --as cues --counts --both-ways"], ["cottage swiss", "KÄSE"]),
+}
+
+
+def run(lern, arguments, folder):
+    return subprocess.run(
+        [lern, *arguments], cwd=folder, capture_output=True, encoding="utf-8", check=True
+    ).stdout
+
+
+def learn(lern, name, target, folder):
+    for source, text in SOURCES.items():
+        Path(folder, source).write_text(text, encoding="utf-8")
+    for command in EXAMPLES[name][0]:
+        run(lern, [*command.split(), "-o", target], folder)
+
+
+def ask(lern, file, question):
+    return run(lern, ["recall", file, *shlex.split(question)], HERE)
+
+
+def gist(name, answer):
+    """A table's scores may be tuned, but not its best row. The other kinds follow fixed formulas."""
+    rows = list(csv.reader(answer.splitlines()))[1:]
+    return (
+        ",".join(rows[0][3:]) if name in ("words", "people") else " ".join(":".join(row[2:]) for row in rows)
+    )
+
+
+def main(lern):
+    with tempfile.TemporaryDirectory() as scratch:
+        learn(lern, "words", "probe.lern", scratch)
+        folder = HERE / f"version-{Path(scratch, 'probe.lern').read_bytes()[8]}"
+        folder.mkdir()
+        answers = {}
+        for name, (_, questions) in EXAMPLES.items():
+            file = folder / f"{name}.lern"
+            learn(lern, name, file, scratch)
+            answers[name] = {question: gist(name, ask(lern, file, question)) for question in questions}
+    (folder / "answers.json").write_text(json.dumps(answers, indent=2, ensure_ascii=False) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())
