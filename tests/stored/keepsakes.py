@@ -16,7 +16,7 @@ HERE = Path(__file__).resolve().parent
 
 SOURCES = {
     "words.tsv": "word\tcount\nreceive\t90\nrecipe\t40\nwe\t7\nStraße\t5\nСлово\t3\n東京\t2\nice cream\t1\n",
-    "people.csv": "id,name,city\nA7,Jo Smith,Bern\nB2,Priya Rao,Oslo\nC3,Zoë Müller,\nD4,Łukasz Wójcik,Łódź\n",
+    "people.csv": "id,name,city\nA7,Jo Shaw,Bern\nB2,Priya Rao,Oslo\nC3,Zoë Müller,\nD4,Łukasz Wójcik,Łódź\n",
     "more.csv": "id,name,city\nE5,Tariq Haddad,Quito\n",
     "patterns.txt": "# units 64\n0 9 17 40\n3 9 22 63\n",
     "pairs.txt": "1 2 3 -> 7 8000000\n3 4 5 -> 9 10\n",
