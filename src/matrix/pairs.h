@@ -9,7 +9,15 @@ typedef struct lern_pairs {
     const lern_patterns *questions, *answers;
     const lern_weights *matrix; /* in their place: one of verified lists */
     bool turned;                /* whether that matrix's lists are the questions */
+    size_t first_row;           /* of that matrix */
 } lern_pairs;
+
+/* A pair for each slice of each of these rows. */
+static inline lern_pairs lern_pairs_of_rows(const lern_weights *matrix, lern_window rows, bool turned)
+{
+    return (lern_pairs){(rows.end - rows.first) * lern_slice_count(matrix), .matrix = matrix, .turned = turned,
+                        .first_row = rows.first};
+}
 
 typedef struct lern_pair {
     lern_pattern rows, columns;
@@ -23,8 +31,10 @@ static inline void lern_pairs_get(const lern_pairs *pairs, size_t index, lern_pa
         pair->columns = lern_patterns_at(pairs->answers, index);
         return;
     }
-    pair->only = (uint32_t)index;
-    const lern_pattern one = {&pair->only, 1}, list = lern_weights_list(pairs->matrix, index);
+    const size_t slices = lern_slice_count(pairs->matrix);
+    pair->only = (uint32_t)(pairs->first_row + index / slices);
+    const lern_pattern one = {&pair->only, 1},
+                       list = lern_weights_list(lern_slice_at(pairs->matrix, index % slices), pair->only);
     pair->rows = pairs->turned ? list : one;
     pair->columns = pairs->turned ? one : list;
 }

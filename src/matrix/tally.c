@@ -16,7 +16,7 @@ struct lern_tally {
 
     LERN_ARRAY(const uint64_t *) bitmaps;
     LERN_ARRAY(uint16_t) counters; /* one for each column, and all 0 between calls */
-    lern_units touched, distinct;
+    lern_units touched, distinct, partial;
 };
 
 lern_status lern_units_reserve(lern_units *units, size_t wanted)
@@ -32,6 +32,17 @@ void lern_units_free(lern_units *units)
 {
     lern_free(units->positions);
     lern_free(units->sums);
+}
+
+lern_status lern_units_add(lern_units *units, const lern_units *more)
+{
+    LERN_TRY(lern_units_reserve(units, units->count + more->count));
+    if (more->count > 0) {
+        memcpy(units->positions + units->count, more->positions, more->count * sizeof *more->positions);
+        memcpy(units->sums + units->count, more->sums, more->count * sizeof *more->sums);
+    }
+    units->count += more->count;
+    return LERN_OK;
 }
 
 lern_status lern_units_set(lern_units *units, lern_pattern pattern)
@@ -86,6 +97,7 @@ void lern_tally_free(lern_tally *tally)
     lern_free(tally->counters.items);
     lern_units_free(&tally->touched);
     lern_units_free(&tally->distinct);
+    lern_units_free(&tally->partial);
     lern_free(tally);
 }
 
@@ -109,60 +121,90 @@ lern_status lern_tally_distinct(lern_tally *tally, lern_pattern *pattern)
     return LERN_OK;
 }
 
-static lern_status verify_rows(const lern_weights *weights, lern_pattern rows)
+/* Some columns of one slice. */
+typedef struct strip {
+    const lern_weights *slice;
+    size_t first, end;
+} strip;
+
+static strip strip_of(const lern_weights *weights, size_t index, lern_window window)
 {
-    for (size_t i = 0; weights->file && i < rows.count; i++)
-        LERN_TRY(lern_weights_verify_row(weights, rows.positions[i]));
+    const lern_weights *slice = lern_slice_at(weights, index);
+    return (strip){slice, lern_max(window.first, slice->first), lern_min(window.end, slice->first + slice->columns)};
+}
+
+static lern_status verify_rows(const lern_weights *slice, lern_pattern rows)
+{
+    for (size_t i = 0; slice->file && i < rows.count; i++)
+        LERN_TRY(lern_weights_verify_row(slice, rows.positions[i]));
     return LERN_OK;
+}
+
+/* The part of a rising list that lies in the strip. */
+static lern_pattern within(lern_pattern list, const strip *part)
+{
+    while (list.count > 0 && list.positions[list.count - 1] >= part->end)
+        list.count--;
+    while (list.count > 0 && list.positions[0] < part->first)
+        list.positions++, list.count--;
+    return list;
 }
 
 /* ---- Bitmaps ---- */
 
+static inline const uint64_t *bits_from(const strip *part, size_t row, size_t column)
+{
+    return lern_weights_bitmap(part->slice, row) + (column - part->slice->first) / 64;
+}
+
 /* Sums the block of columns that starts at `first`. */
-static void sum_block(lern_sums *sums, const lern_weights *weights, lern_pattern rows, size_t first)
+static void sum_block(lern_sums *sums, const strip *part, lern_pattern rows, size_t first)
 {
     const lern_kernel *kernel = lern_kernel_chosen();
-    lern_sums_clear(sums, lern_min(weights->columns - first, BLOCK));
+    lern_sums_clear(sums, lern_min(part->end - first, BLOCK));
     for (size_t done = 0; done < rows.count; done += LERN_ADD_ROWS) {
         lern_addend addends[LERN_ADD_ROWS];
         const size_t count = lern_min(rows.count - done, LERN_ADD_ROWS);
         for (size_t i = 0; i < count; i++)
-            addends[i] =
-                (lern_addend){lern_weights_bitmap(weights, rows.positions[done + i]) + first / 64, 1};
+            addends[i] = (lern_addend){bits_from(part, rows.positions[done + i], first), 1};
         kernel->add(sums, addends, count);
     }
 }
 
 /* The columns that every row has. No others can have a higher sum. */
-static lern_status find_common(lern_tally *tally, const lern_weights *weights, const lern_selection *wanted,
+static lern_status find_common(lern_tally *tally, const strip *part, const lern_selection *wanted,
                                lern_units *best)
 {
     const lern_pattern rows = wanted->rows, ahead = wanted->ahead;
+    const size_t first = part->first, columns = part->end - first;
     LERN_TRY(LERN_RESERVE(tally->bitmaps, 2 * rows.count));
-    LERN_TRY(lern_units_reserve(best, weights->columns));
+    LERN_TRY(lern_units_reserve(best, columns));
     const uint64_t **bitmaps = tally->bitmaps.items;
+    const uint64_t *const top = bits_from(part, 0, first);
+    const size_t words = lern_bitmap_words(part->slice->columns);
     for (size_t i = 0; i < rows.count; i++) {
-        bitmaps[i] = lern_weights_bitmap(weights, rows.positions[i]);
-        bitmaps[rows.count + i] =
-            i < ahead.count ? lern_weights_bitmap(weights, ahead.positions[i]) : bitmaps[i];
+        bitmaps[i] = top + rows.positions[i] * words;
+        bitmaps[rows.count + i] = i < ahead.count ? top + ahead.positions[i] * words : bitmaps[i];
     }
     best->count = lern_kernel_chosen()->common(bitmaps, bitmaps + rows.count, rows.count,
-                                               lern_bitmap_words(weights->columns), best->positions);
+                                               lern_bitmap_words(columns), best->positions);
     for (size_t i = 0; i < best->count; i++)
         best->sums[i] = (uint32_t)rows.count;
+    for (size_t i = 0; first > 0 && i < best->count; i++)
+        best->positions[i] += (uint32_t)first;
     return LERN_OK;
 }
 
-static lern_status best_of_bitmaps(lern_tally *tally, const lern_weights *weights,
-                                   const lern_selection *wanted, lern_units *best)
+static lern_status best_of_bitmaps(lern_tally *tally, const strip *part, const lern_selection *wanted,
+                                   lern_units *best)
 {
-    LERN_TRY(find_common(tally, weights, wanted, best));
+    LERN_TRY(find_common(tally, part, wanted, best));
     if (best->count >= wanted->keep || wanted->least == wanted->rows.count)
         return LERN_OK;
     best->count = 0;
     uint32_t least = wanted->least;
-    for (size_t first = 0; first < weights->columns; first += BLOCK) {
-        sum_block(&tally->sums, weights, wanted->rows, first);
+    for (size_t first = part->first; first < part->end; first += BLOCK) {
+        sum_block(&tally->sums, part, wanted->rows, first);
         if (wanted->keep <= BLOCK)
             least = (uint32_t)lern_max(least, lern_sums_cutoff(&tally->sums, wanted->keep));
         const size_t found = lern_kernel_chosen()->collect(&tally->sums, least, tally->found, BLOCK);
@@ -171,29 +213,29 @@ static lern_status best_of_bitmaps(lern_tally *tally, const lern_weights *weight
             best->sums[best->count] = tally->found[i].sum;
         }
     }
-    if (weights->columns > BLOCK)
+    if (part->end - part->first > BLOCK)
         lern_units_cut(best, lern_units_cutoff(best, wanted->keep));
     return LERN_OK;
 }
 
-static void add_bitmaps(lern_tally *tally, const lern_weights *weights, lern_pattern rows,
-                        lern_pattern columns, uint32_t *sums)
+static void add_bitmaps(lern_tally *tally, const strip *part, lern_pattern rows, lern_pattern columns,
+                        uint32_t *sums)
 {
     /* Reading a few bits of each row beats adding the whole of it. */
-    if (columns.positions && columns.count <= lern_bitmap_words(weights->columns) / 2) {
+    if (columns.positions && columns.count <= lern_bitmap_words(part->end - part->first) / 2) {
         for (size_t row = 0; row < rows.count; row++) {
-            const uint64_t *bits = lern_weights_bitmap(weights, rows.positions[row]);
+            const uint64_t *bits = lern_weights_bitmap(part->slice, rows.positions[row]);
             for (size_t i = 0; i < columns.count; i++)
-                sums[i] += lern_bit(bits, columns.positions[i]);
+                sums[i] += lern_bit(bits, columns.positions[i] - part->slice->first);
         }
         return;
     }
-    for (size_t first = 0; first < weights->columns; first += BLOCK) {
-        sum_block(&tally->sums, weights, rows, first);
+    for (size_t first = part->first; first < part->end; first += BLOCK) {
+        sum_block(&tally->sums, part, rows, first);
         for (size_t i = 0; columns.positions && i < columns.count; i++)
             if (columns.positions[i] - first < BLOCK)
                 sums[i] += lern_sums_at(&tally->sums, columns.positions[i] - first);
-        for (size_t i = first; !columns.positions && i < lern_min(first + BLOCK, weights->columns); i++)
+        for (size_t i = first; !columns.positions && i < lern_min(first + BLOCK, part->end); i++)
             sums[i] += lern_sums_at(&tally->sums, i - first);
     }
 }
@@ -201,22 +243,25 @@ static void add_bitmaps(lern_tally *tally, const lern_weights *weights, lern_pat
 /* ---- Lists ---- */
 
 /* Counts the rows in, and lists the columns that they touch, in no order. */
-static lern_status count_lists(lern_tally *tally, const lern_weights *weights, lern_pattern rows)
+static lern_status count_lists(lern_tally *tally, const strip *part, lern_pattern rows)
 {
-    if (tally->counters.count < weights->columns) {
-        LERN_TRY(LERN_RESERVE(tally->counters, weights->columns));
-        memset(tally->counters.items, 0, weights->columns * sizeof *tally->counters.items);
-        tally->counters.count = weights->columns;
+    if (tally->counters.count < part->end) {
+        LERN_TRY(LERN_RESERVE(tally->counters, part->end));
+        memset(tally->counters.items, 0, part->end * sizeof *tally->counters.items);
+        tally->counters.count = part->end;
     }
     size_t ones = 0, touched = 0;
     for (size_t row = 0; row < rows.count; row++) {
-        const lern_pattern list = lern_weights_list(weights, rows.positions[row]);
+        const lern_pattern list = lern_weights_list(part->slice, rows.positions[row]);
         __builtin_prefetch(list.positions);
         ones += list.count;
     }
-    LERN_TRY(lern_units_reserve(&tally->touched, lern_min(ones, weights->columns) + 1));
+    LERN_TRY(lern_units_reserve(&tally->touched, lern_min(ones, part->end - part->first) + 1));
+    const bool is_narrow = part->end - part->first < part->slice->columns;
     for (size_t row = 0; row < rows.count; row++) {
-        const lern_pattern list = lern_weights_list(weights, rows.positions[row]);
+        lern_pattern list = lern_weights_list(part->slice, rows.positions[row]);
+        if (is_narrow)
+            list = within(list, part);
         for (size_t i = 0; i < list.count; i++) {
             tally->touched.positions[touched] = list.positions[i];
             touched += tally->counters.items[list.positions[i]]++ == 0;
@@ -232,10 +277,10 @@ static void clear_counters(lern_tally *tally)
         tally->counters.items[tally->touched.positions[i]] = 0;
 }
 
-static lern_status best_of_lists(lern_tally *tally, const lern_weights *weights, const lern_selection *wanted,
+static lern_status best_of_lists(lern_tally *tally, const strip *part, const lern_selection *wanted,
                                  lern_units *best)
 {
-    LERN_TRY(count_lists(tally, weights, wanted->rows));
+    LERN_TRY(count_lists(tally, part, wanted->rows));
     const lern_units *touched = &tally->touched;
     const lern_status status = lern_units_reserve(best, touched->count);
     if (status == LERN_OK) {
@@ -253,10 +298,10 @@ static lern_status best_of_lists(lern_tally *tally, const lern_weights *weights,
     return status;
 }
 
-static lern_status add_lists(lern_tally *tally, const lern_weights *weights, lern_pattern rows,
+static lern_status add_lists(lern_tally *tally, const strip *part, lern_pattern rows,
                              lern_pattern columns, uint32_t *sums)
 {
-    LERN_TRY(count_lists(tally, weights, rows));
+    LERN_TRY(count_lists(tally, part, rows));
     for (size_t i = 0; columns.positions && i < columns.count; i++)
         sums[i] += tally->counters.items[columns.positions[i]];
     for (size_t i = 0; !columns.positions && i < tally->touched.count; i++)
@@ -267,31 +312,83 @@ static lern_status add_lists(lern_tally *tally, const lern_weights *weights, ler
 
 /* ---- Either ---- */
 
-lern_status lern_tally_best(lern_tally *tally, const lern_weights *weights, const lern_selection *wanted,
-                            lern_units *best)
+static lern_status best_of_strip(lern_tally *tally, const strip *part, const lern_selection *wanted,
+                                 lern_units *best)
 {
     best->count = 0;
     if (wanted->rows.count > LERN_MAX_ONES)
         return lern_fail(LERN_TOO_LARGE, "%zu units are active at once, and the limit is %u",
                          wanted->rows.count, LERN_MAX_ONES);
-    if (wanted->least > wanted->rows.count)
+    if (wanted->least > wanted->rows.count || part->first >= part->end)
         return LERN_OK;
-    LERN_TRY(verify_rows(weights, wanted->rows));
-    return weights->bits ? best_of_bitmaps(tally, weights, wanted, best)
-                         : best_of_lists(tally, weights, wanted, best);
+    LERN_TRY(verify_rows(part->slice, wanted->rows));
+    return part->slice->bits ? best_of_bitmaps(tally, part, wanted, best)
+                             : best_of_lists(tally, part, wanted, best);
+}
+
+lern_status lern_tally_best_of_share(lern_tally *tally, const lern_weights *weights, lern_share share,
+                                     const lern_selection *wanted, lern_units *best)
+{
+    const lern_window window = lern_window_of(share, weights->columns);
+    lern_selection rest = *wanted;
+    best->count = 0;
+    for (size_t i = 0; i < lern_slice_count(weights); i++) {
+        const strip part = strip_of(weights, i, window);
+        LERN_TRY(best_of_strip(tally, &part, &rest, &tally->partial));
+        LERN_TRY(lern_units_add(best, &tally->partial));
+        rest.least = (uint32_t)lern_max(rest.least, lern_units_cutoff(best, wanted->keep));
+        lern_units_cut(best, rest.least);
+    }
+    return LERN_OK;
+}
+
+lern_status lern_tally_best(lern_tally *tally, const lern_weights *weights, const lern_selection *wanted,
+                            lern_units *best)
+{
+    return weights->slices ? lern_tally_best_of_share(tally, weights, LERN_WHOLE, wanted, best)
+                           : best_of_strip(tally, &(strip){weights, 0, weights->columns}, wanted, best);
+}
+
+static lern_status add_strip(lern_tally *tally, const strip *part, lern_pattern rows, lern_pattern columns,
+                             uint32_t *sums)
+{
+    if (columns.positions) {
+        const lern_pattern own = within(columns, part);
+        sums += own.positions - columns.positions;
+        columns = own;
+    }
+    if (part->first >= part->end || (columns.positions && columns.count == 0))
+        return LERN_OK;
+    LERN_TRY(verify_rows(part->slice, rows));
+    for (size_t done = 0; done < rows.count; done += LERN_MAX_SUM) {
+        const lern_pattern some = {rows.positions + done, lern_min(rows.count - done, LERN_MAX_SUM)};
+        if (part->slice->bits)
+            add_bitmaps(tally, part, some, columns, sums);
+        else
+            LERN_TRY(add_lists(tally, part, some, columns, sums));
+    }
+    return LERN_OK;
+}
+
+static lern_status sum_window(lern_tally *tally, const lern_weights *weights, lern_window window,
+                              lern_pattern rows, lern_pattern columns, uint32_t *sums)
+{
+    memset(sums, 0, (columns.positions ? columns.count : weights->columns) * sizeof *sums);
+    for (size_t i = 0; i < lern_slice_count(weights); i++) {
+        const strip part = strip_of(weights, i, window);
+        LERN_TRY(add_strip(tally, &part, rows, columns, sums));
+    }
+    return LERN_OK;
 }
 
 lern_status lern_tally_sums(lern_tally *tally, const lern_weights *weights, lern_pattern rows,
                             lern_pattern columns, uint32_t *sums)
 {
-    LERN_TRY(verify_rows(weights, rows));
-    memset(sums, 0, (columns.positions ? columns.count : weights->columns) * sizeof *sums);
-    for (size_t done = 0; done < rows.count; done += LERN_MAX_SUM) {
-        const lern_pattern some = {rows.positions + done, lern_min(rows.count - done, LERN_MAX_SUM)};
-        if (weights->bits)
-            add_bitmaps(tally, weights, some, columns, sums);
-        else
-            LERN_TRY(add_lists(tally, weights, some, columns, sums));
-    }
-    return LERN_OK;
+    return sum_window(tally, weights, (lern_window){0, weights->columns}, rows, columns, sums);
+}
+
+lern_status lern_tally_sums_of_share(lern_tally *tally, const lern_weights *weights, lern_share share,
+                                     lern_pattern rows, lern_pattern columns, uint32_t *sums)
+{
+    return sum_window(tally, weights, lern_window_of(share, weights->columns), rows, columns, sums);
 }

@@ -15,6 +15,9 @@ typedef struct lern_units {
 lern_status lern_units_reserve(lern_units *units, size_t wanted);
 void lern_units_free(lern_units *units);
 
+/* Adds `more` at the end. */
+lern_status lern_units_add(lern_units *units, const lern_units *more);
+
 /* Replaces them with a pattern, which is not empty, sorted and without repeats. The sums are left unset. */
 lern_status lern_units_set(lern_units *units, lern_pattern pattern);
 
@@ -48,8 +51,17 @@ typedef struct lern_selection {
 lern_status lern_tally_best(lern_tally *tally, const lern_weights *weights, const lern_selection *wanted,
                             lern_units *best);
 
-/* Fills `sums` for each of `columns`; or, if those have no positions, for every column. */
+/* The same among one share of the columns, which is all that it reads. The best of the shares' best are the
+ * best of all. */
+lern_status lern_tally_best_of_share(lern_tally *tally, const lern_weights *weights, lern_share share,
+                                     const lern_selection *wanted, lern_units *best);
+
+/* Fills `sums` for each of `columns`, which rise; or, if those have no positions, for every column. */
 lern_status lern_tally_sums(lern_tally *tally, const lern_weights *weights, lern_pattern rows,
                             lern_pattern columns, uint32_t *sums);
+
+/* The same, but columns outside the share get 0. */
+lern_status lern_tally_sums_of_share(lern_tally *tally, const lern_weights *weights, lern_share share,
+                                     lern_pattern rows, lern_pattern columns, uint32_t *sums);
 
 #endif

@@ -17,9 +17,19 @@ void lern_weights_free(lern_weights *weights)
     for (size_t row = 0; weights->lists && row < weights->rows; row++)
         lern_free(weights->lists[row].columns);
     lern_free(weights->lists);
+    for (size_t i = 0; i < weights->slice_count; i++)
+        lern_weights_free(&weights->slices[i]);
+    lern_free(weights->slices);
     if (!weights->file)
         lern_free(weights->bits);
     *weights = (lern_weights){.rows = weights->rows, .columns = weights->columns};
+}
+
+lern_window lern_window_of(lern_share share, size_t columns)
+{
+    const size_t line = LERN_LINE_WORDS * 64, lines = (columns + line - 1) / line;
+    return (lern_window){lines * share.index / share.count * line,
+                         lern_min(lines * (share.index + 1) / share.count * line, columns)};
 }
 
 static uint64_t bitmap_bytes(size_t rows, size_t columns)
@@ -67,34 +77,42 @@ static lern_status verify_list(const lern_weights *weights, size_t row)
         return lern_file_damaged(weights->file, "a row lies outside its matrix");
     const lern_pattern list = lern_weights_list(weights, row);
     LERN_TRY(lern_file_verify(weights->file, list.positions, list.count * sizeof *list.positions));
-    uint32_t wrong = list.count > 0 && list.positions[list.count - 1] >= weights->columns;
+    uint32_t wrong = list.count > 0 && (list.positions[0] < weights->first ||
+ list.positions[list.count - 1] >= weights->first + weights->columns);
     for (size_t i = 1; i < list.count; i++)
         wrong |= list.positions[i - 1] >= list.positions[i];
     return wrong ? lern_file_damaged(weights->file, "a row's weights are out of order or range") : LERN_OK;
 }
 
-lern_status lern_weights_verify_row(const lern_weights *weights, size_t row)
+lern_status lern_weights_verify_row(const lern_weights *slice, size_t row)
 {
-    if (!weights->file)
+    if (!slice->file)
         return LERN_OK;
-    return weights->bits ? verify_bitmap(weights, row) : verify_list(weights, row);
+    return slice->bits ? verify_bitmap(slice, row) : verify_list(slice, row);
+}
+
+static lern_status verify_rows(const lern_weights *weights, lern_window rows)
+{
+    for (size_t i = 0; weights->file && i < lern_slice_count(weights); i++)
+        for (size_t row = rows.first; row < rows.end; row++)
+            LERN_TRY(lern_weights_verify_row(lern_slice_at(weights, i), row));
+    return LERN_OK;
 }
 
 lern_status lern_weights_verify(const lern_weights *weights)
 {
-    for (size_t row = 0; weights->file && row < weights->rows; row++)
-        LERN_TRY(lern_weights_verify_row(weights, row));
-    return LERN_OK;
+    return verify_rows(weights, (lern_window){0, weights->rows});
 }
 
 size_t lern_weights_count(const lern_weights *weights, size_t row)
 {
-    if (!weights->bits)
-        return lern_weights_list(weights, row).count;
-    const uint64_t *bits = lern_weights_bitmap(weights, row);
     size_t ones = 0;
-    for (size_t word = 0; word < lern_bitmap_words(weights->columns); word++)
-        ones += (size_t)__builtin_popcountll(bits[word]);
+    for (size_t i = 0; i < lern_slice_count(weights); i++) {
+        const lern_weights *slice = lern_slice_at(weights, i);
+        ones += lern_weights_list(slice, row).count;
+        for (size_t word = 0; slice->bits && word < lern_bitmap_words(slice->columns); word++)
+            ones += (size_t)__builtin_popcountll(lern_weights_bitmap(slice, row)[word]);
+    }
     return ones;
 }
 
@@ -103,14 +121,26 @@ static lern_status join(lern_weights *weights, const lern_pairs *pairs, const le
     return weights->bits ? lern_bitmaps_join(weights, pairs, run) : lern_lists_join(weights, pairs, run);
 }
 
+static void add_bitmaps(lern_weights *weights, const lern_weights *slice)
+{
+    const size_t words = lern_bitmap_words(slice->columns);
+    for (size_t row = 0; row < weights->rows; row++) {
+        uint64_t *bits = weights->bits + row * lern_bitmap_words(weights->columns) + slice->first / 64;
+        const uint64_t *added = lern_weights_bitmap(slice, row);
+        for (size_t word = 0; word < words; word++)
+            bits[word] |= added[word];
+    }
+}
+
 /* `weights` owns bitmaps if `other`, which is verified, has them. */
 static lern_status add_matrix(lern_weights *weights, const lern_weights *other)
 {
-    if (!other->bits)
-        return join(weights, &(lern_pairs){other->rows, .matrix = other}, &(lern_run){.threads = 1});
-    const size_t words = weights->rows * lern_bitmap_words(weights->columns);
-    for (size_t word = 0; word < words; word++)
-        weights->bits[word] |= other->bits[word];
+    if (!lern_weights_are_dense(other)) {
+        const lern_pairs pairs = lern_pairs_of_rows(other, (lern_window){0, other->rows}, false);
+        return join(weights, &pairs, &(lern_run){.threads = 1});
+    }
+    for (size_t i = 0; i < lern_slice_count(other); i++)
+        add_bitmaps(weights, lern_slice_at(other, i));
     return LERN_OK;
 }
 
@@ -155,23 +185,74 @@ static lern_status check_room(uint64_t bytes, uint64_t most_bytes)
                      (double)bytes / 1e9, (double)most_bytes / 1e9);
 }
 
+static uint64_t writes_after(const lern_weights *weights, uint64_t more)
+{
+    return lern_min(more, UINT64_MAX - weights->writes) + weights->writes;
+}
+
 /* Adds `pairs`, or else `other`. */
 static lern_status grow(lern_weights *weights, const lern_pairs *pairs, const lern_weights *other,
                         uint64_t writes, uint64_t most_bytes, const lern_run *run)
 {
     if (writes == 0)
         return LERN_OK;
-    if (__builtin_add_overflow(writes, weights->writes, &writes))
-        writes = UINT64_MAX;
+    writes = writes_after(weights, writes);
     const uint64_t bytes = lern_weights_bytes(weights->rows, weights->columns, writes);
     LERN_TRY(check_room(bytes, most_bytes));
     /* A failed change may have left bitmaps sooner than they were due. */
-    const bool dense = weights->bits || (other && other->bits) ||
+    const bool dense = lern_weights_are_dense(weights) || (other && lern_weights_are_dense(other)) ||
                        lern_weights_would_be_dense(weights->rows, weights->columns, writes);
     LERN_TRY(explain(take_form(weights, dense), bytes));
     LERN_TRY(explain(other ? add_matrix(weights, other) : join(weights, pairs, run), bytes));
     weights->writes = writes;
     return LERN_OK;
+}
+
+/* Gives an empty matrix one slice, with room in this form for its part of `writes`. */
+static lern_status make_slice(lern_weights *weights, lern_share share, bool dense, uint64_t writes,
+                              uint64_t most_bytes)
+{
+    const lern_window window = lern_window_of(share, weights->columns);
+    lern_weights slice = {weights->rows, window.end - window.first, .first = window.first};
+    const uint64_t bytes = dense ? bitmap_bytes(slice.rows, slice.columns)
+                                 : list_bytes(slice.rows, slice.columns, writes / share.count);
+    LERN_TRY(check_room(bytes, most_bytes));
+    LERN_TRY(explain(allocate(&slice, dense), bytes));
+    if (!(weights->slices = lern_alloc(1, sizeof slice))) {
+        lern_weights_free(&slice);
+        return LERN_NO_MEMORY;
+    }
+    weights->slices[weights->slice_count++] = slice;
+    return LERN_OK;
+}
+
+lern_status lern_weights_confine(lern_weights *weights, lern_share share, uint64_t writes, uint64_t most_bytes)
+{
+    return make_slice(weights, share, lern_weights_would_be_dense(weights->rows, weights->columns, writes),
+                      writes, most_bytes);
+}
+
+/* Learns the part of each answer that falls in the slice. */
+static lern_status join_slice(lern_weights *slice, const lern_pairs *pairs, const lern_run *run)
+{
+    uint32_t *positions = lern_alloc(lern_patterns_joined(pairs->answers).count, sizeof *positions);
+    uint64_t *starts = lern_alloc_zeroed(pairs->count + 1, sizeof *starts);
+    lern_status status = LERN_NO_MEMORY;
+    if (positions && starts) {
+        const uint32_t origin = slice->bits ? (uint32_t)slice->first : 0;
+        for (size_t i = 0, kept = 0; i < pairs->count; starts[++i] = kept) {
+            const lern_pattern answer = lern_patterns_at(pairs->answers, i);
+            for (size_t at = 0; at < answer.count; at++) {
+                positions[kept] = answer.positions[at] - origin;
+                kept += answer.positions[at] - slice->first < slice->columns;
+            }
+        }
+        const lern_patterns parts = {positions, pairs->count, starts, 0};
+        status = join(slice, &(lern_pairs){pairs->count, pairs->questions, .answers = &parts}, run);
+    }
+    lern_free(positions);
+    lern_free(starts);
+    return status;
 }
 
 lern_status lern_weights_learn(lern_weights *weights, const lern_patterns *questions,
@@ -181,7 +262,11 @@ lern_status lern_weights_learn(lern_weights *weights, const lern_patterns *quest
     for (size_t i = 0; i < questions->count; i++)
         writes += lern_patterns_at(questions, i).count * lern_patterns_at(answers, i).count;
     const lern_pairs pairs = {questions->count, questions, .answers = answers};
-    return grow(weights, &pairs, NULL, writes, most_bytes, run);
+    if (!weights->slices || weights->file)
+        return grow(weights, &pairs, NULL, writes, most_bytes, run);
+    LERN_TRY(join_slice(weights->slices, &pairs, run));
+    weights->writes = writes_after(weights, writes);
+    return LERN_OK;
 }
 
 lern_status lern_weights_merge(lern_weights *weights, const lern_weights *other, uint64_t most_bytes)
@@ -190,21 +275,48 @@ lern_status lern_weights_merge(lern_weights *weights, const lern_weights *other,
     return grow(weights, NULL, other, other->writes, most_bytes, NULL);
 }
 
-lern_status lern_weights_transpose(lern_weights *turned, const lern_weights *weights, uint64_t most_bytes)
+/* Each slice's part of the rows becomes some whole rows of `turned`. */
+static void transpose_bitmaps(const lern_weights *turned, const lern_weights *weights)
 {
-    *turned = (lern_weights){.rows = weights->columns, .columns = weights->rows};
-    LERN_TRY(lern_weights_verify(weights));
-    lern_status status = LERN_OK;
-    if (weights->bits) {
+    for (size_t i = 0; i < lern_slice_count(weights); i++) {
+        const lern_weights *slice = lern_slice_at(weights, i);
+        const lern_weights from = {turned->columns, slice->columns,
+                                   .bits = (uint64_t *)lern_weights_bitmap(slice, turned->first)};
+        lern_weights to = {slice->columns, turned->columns,
+                           .bits = (uint64_t *)lern_weights_bitmap(turned, slice->first)};
+        lern_bitmaps_transpose(&to, &from);
+    }
+}
+
+static lern_status transpose(lern_weights *turned, const lern_weights *weights, lern_share share,
+                             uint64_t most_bytes)
+{
+    const lern_window rows = lern_window_of(share, weights->rows);
+    const lern_pairs pairs = lern_pairs_of_rows(weights, rows, true);
+    const lern_run alone = {.threads = 1};
+    const bool dense = lern_weights_are_dense(weights);
+    LERN_TRY(verify_rows(weights, rows));
+    if (share.count > 1) {
+        LERN_TRY(make_slice(turned, share, dense, weights->writes, most_bytes));
+    } else if (dense) {
         const uint64_t bytes = bitmap_bytes(turned->rows, turned->columns);
         LERN_TRY(check_room(bytes, most_bytes));
         LERN_TRY(explain(allocate(turned, true), bytes));
-        lern_bitmaps_transpose(turned, weights);
-        turned->writes = weights->writes;
     } else {
-        const lern_pairs pairs = {weights->rows, .matrix = weights, .turned = true};
-        status = grow(turned, &pairs, NULL, weights->writes, most_bytes, &(lern_run){.threads = 1});
+        return grow(turned, &pairs, NULL, weights->writes, most_bytes, &alone);
     }
+    turned->writes = weights->writes;
+    if (!dense)
+        return join(turned->slices, &pairs, &alone);
+    transpose_bitmaps(lern_slice_at(turned, 0), weights);
+    return LERN_OK;
+}
+
+lern_status lern_weights_transpose(lern_weights *turned, const lern_weights *weights, lern_share share,
+                                   uint64_t most_bytes)
+{
+    *turned = (lern_weights){.rows = weights->columns, .columns = weights->rows};
+    const lern_status status = transpose(turned, weights, share, most_bytes);
     if (status != LERN_OK)
         lern_weights_free(turned);
     return status;

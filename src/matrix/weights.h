@@ -1,5 +1,5 @@
 /* A bit matrix with numbered rows, which can learn at any time. Its rows are sorted lists while that saves
- * much memory, and bitmaps from then on. */
+ * much memory, and bitmaps from then on. It may be divided by columns into slices, as among a team. */
 #ifndef LERN_MATRIX_WEIGHTS_H
 #define LERN_MATRIX_WEIGHTS_H
 
@@ -26,7 +26,43 @@ typedef struct lern_weights {
     const lern_file *file;
     const uint64_t *starts; /* rows + 1 offsets into `listed` */
     lern_pattern listed;
+
+    /* A divided matrix has these in place of rows. They are in order and of one form, and columns outside
+     * them are empty. If it is mapped, `file` is one of theirs. */
+    struct lern_weights *slices;
+    size_t slice_count;
+    size_t first; /* a slice's first column. Its bitmaps start there, but its lists count from column 0 */
 } lern_weights;
+
+/* A run of columns, which starts at a whole cache line of bits, and ends at one or with the matrix. */
+typedef struct lern_window {
+    size_t first, end;
+} lern_window;
+
+/* The `index`th of `count` equal shares. Some may be empty. */
+typedef struct lern_share {
+    unsigned index, count;
+} lern_share;
+
+#define LERN_WHOLE ((lern_share){0, 1})
+
+lern_window lern_window_of(lern_share share, size_t columns);
+
+/* A matrix that is not divided is its own only slice. */
+static inline size_t lern_slice_count(const lern_weights *weights)
+{
+    return weights->slices ? weights->slice_count : 1;
+}
+
+static inline const lern_weights *lern_slice_at(const lern_weights *weights, size_t index)
+{
+    return weights->slices ? weights->slices + index : weights;
+}
+
+static inline bool lern_weights_are_dense(const lern_weights *weights)
+{
+    return lern_slice_at(weights, 0)->bits != NULL;
+}
 
 void lern_weights_free(lern_weights *weights);
 
@@ -35,6 +71,7 @@ bool lern_weights_would_be_dense(size_t rows, size_t columns, uint64_t writes);
 /* The memory that such a matrix takes, at most. */
 uint64_t lern_weights_bytes(size_t rows, size_t columns, uint64_t writes);
 
+/* These two are for a slice. */
 static inline const uint64_t *lern_weights_bitmap(const lern_weights *weights, size_t row)
 {
     return weights->bits + row * lern_bitmap_words(weights->columns);
@@ -51,13 +88,17 @@ static inline lern_pattern lern_weights_list(const lern_weights *weights, size_t
 }
 
 /* A mapped row must pass one of these before it is read. */
-lern_status lern_weights_verify_row(const lern_weights *weights, size_t row);
+lern_status lern_weights_verify_row(const lern_weights *slice, size_t row);
 lern_status lern_weights_verify(const lern_weights *weights);
 
 /* The ones in a row. */
 size_t lern_weights_count(const lern_weights *weights, size_t row);
 
 /* ---- Changes. Each is whole or absent, and refuses to grow past `most_bytes`. ---- */
+
+/* Makes an empty matrix keep only one share of its columns, in the form that the whole would have after
+ * `writes`. */
+lern_status lern_weights_confine(lern_weights *weights, lern_share share, uint64_t writes, uint64_t most_bytes);
 
 /* Joins every position of each question to every position of its answer. Both are checked already. It can be
  * cancelled only until the first weight changes. */
@@ -67,7 +108,9 @@ lern_status lern_weights_learn(lern_weights *weights, const lern_patterns *quest
 /* `other` has the same shape. */
 lern_status lern_weights_merge(lern_weights *weights, const lern_weights *other, uint64_t most_bytes);
 
-/* Overwrites `turned`, which is empty after a failure. */
-lern_status lern_weights_transpose(lern_weights *turned, const lern_weights *weights, uint64_t most_bytes);
+/* Overwrites `turned`, which is empty after a failure. It gets only this share of its columns, which are the
+ * only rows that are read. */
+lern_status lern_weights_transpose(lern_weights *turned, const lern_weights *weights, lern_share share,
+                                   uint64_t most_bytes);
 
 #endif
