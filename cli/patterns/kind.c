@@ -2,7 +2,7 @@
 #include "kinds/kind.h"
 
 #include "base/message.h"
-#include "base/progress.h"
+#include "base/team.h"
 #include "input/reader.h"
 #include "patterns/recall.h"
 #include "patterns/source.h"
@@ -12,12 +12,8 @@
 
 #define WORRYING_NOISE 0.1
 
-static void save(lern_memory *memory, const arguments *given, const char *target)
+static void report(const lern_memory *memory, const char *target)
 {
-    const lern_run saving = progress_begin("saving", option_threads(given));
-    const lern_status status = lern_memory_save(memory, target, &saving);
-    progress_end();
-    check(status);
     lern_memory_info info;
     check(lern_memory_describe(memory, &info));
     /* A few patterns in a tiny memory are an experiment, whose noise is no news. */
@@ -28,6 +24,17 @@ static void save(lern_memory *memory, const arguments *given, const char *target
              target, 100 * info.load, info.half_cue_noise);
     else if (isatty(STDERR_FILENO))
         note("%s holds %" PRIu64 " pattern%s", target, info.patterns, info.patterns == 1 ? "" : "s");
+}
+
+static void save(lern_memory *memory, const arguments *given, const char *target)
+{
+    patterns_save(memory, target, given);
+    if (team_divides_matrix()) {
+        lern_memory_free(memory);
+        memory = team_leads() ? patterns_open(target, NULL) : NULL;
+    }
+    if (memory)
+        report(memory, target);
     lern_memory_free(memory);
 }
 
@@ -84,6 +91,7 @@ const memory_kind patterns_kind = {
     .name = "patterns",
     .noun = "a pattern memory",
     .stored_as = LERN_KIND_PATTERNS,
+    .suits_teams = true,
     .learn_usage =
         {
             .description =

@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "base/progress.h"
+#include "base/team.h"
 #include "input/reader.h"
 #include "kinds/kind.h"
 #include "patterns/source.h"
@@ -53,6 +54,8 @@ static void check_usage(const arguments *given, const char *path)
         fail("--weights takes no cue");
     if (given->operand_count == 1 && !each && !option_value(given, &weights_option))
         fail("recall needs a cue, such as 3 17 42, or --each FILE; see 'lern recall --help'");
+    if (each)
+        team_check_file(each);
     if (each && strcmp(each, "-") == 0 && strcmp(path, "-") == 0)
         fail("the memory and the --each file cannot both be standard input");
 }
@@ -67,6 +70,7 @@ static lern_memory_options recall_options(const arguments *given)
     options.cells = option_count(given, &cells_option, 0);
     options.backward = option_value(given, &backward_option) != NULL;
     options.run.threads = option_threads(given);
+    options.run.team = team.is_at_work ? &team.members : NULL;
     options.rule = options.cells ? LERN_RULE_WINNERS
                    : options.k   ? LERN_RULE_TOP
                    : threshold   ? LERN_RULE_THRESHOLD
@@ -148,7 +152,7 @@ static void answer_batch(session *self)
         write_familiarity(self, &cues);
     } else {
         check(lern_memory_recall_many(self->memory, &cues, &self->options, &self->answers));
-        for (size_t i = 0; i < cues.count; i++)
+        for (size_t i = 0; team_leads() && i < cues.count; i++)
             write_answer(self, i);
     }
     pattern_list_clear(&self->cues);
@@ -240,14 +244,17 @@ int patterns_recall(const arguments *given, const char *path)
     session self = {.options = recall_options(given),
                     .familiarity = option_value(given, &familiar_option) != NULL,
                     .out = writer_new(given)};
-    lern_memory *memory = is_learnt(path) ? patterns_open(path, given) : patterns_learn(NULL, path, given);
+    lern_memory *memory = patterns_open_or_learn(
+        path, given, self.options.backward || self.options.rule == LERN_RULE_BIDIRECTIONAL);
     const size_t fitting =
         BATCH_UNITS / (self.options.backward ? lern_memory_inputs(memory) : lern_memory_outputs(memory));
     self.memory = memory;
     self.batch_size = fitting < BATCH_CUES ? fitting : BATCH_CUES;
-    if (option_value(given, &weights_option))
+    /* Weights and familiarity need no thresholds, and the leader looks them up alone. */
+    const bool lists_weights = option_value(given, &weights_option) != NULL;
+    if (lists_weights && team_leads())
         write_weights(&self);
-    else
+    else if (!lists_weights && (team_leads() || !self.familiarity))
         answer_cues(&self, given);
     const bool silent = self.found == 0 && !self.familiarity && writer_is_for_people(self.out);
     writer_close(self.out);

@@ -20,4 +20,9 @@ lern_memory *patterns_open(const char *path, const arguments *given);
 /* Learns a pattern file into `memory` or, if that is NULL, into a new one. */
 lern_memory *patterns_learn(lern_memory *memory, const char *path, const arguments *given);
 
+void patterns_save(const lern_memory *memory, const char *path, const arguments *given);
+
+/* For recall, which may go `both_ways`. It also chooses how a team divides the work. */
+lern_memory *patterns_open_or_learn(const char *path, const arguments *given, bool both_ways);
+
 #endif

@@ -5,6 +5,7 @@
 #define LERN_MEMORY_H
 
 #include <lern/patterns.h>
+#include <lern/team.h>
 
 typedef struct lern_memory lern_memory;
 
@@ -14,8 +15,18 @@ typedef struct lern_memory lern_memory;
  * are learnt. Free with lern_memory_free. */
 LERN_API lern_status lern_memory_new(lern_memory **memory, size_t inputs, size_t outputs);
 
-/* Maps a saved memory. Each part is checked when first read, so later calls too can give LERN_DAMAGED. The
- * first change copies it. */
+/* One member's share of such a memory. Every member has it learn the same pairs, and it keeps only the
+ * weights of its own outputs. It is good only for that, and for saving with a team that divides the matrix.
+ * `writes` chooses its form: it is the sum, over the pairs to come, of the question's ones times the
+ * answer's. */
+LERN_API lern_status lern_memory_new_share(lern_memory **memory, size_t inputs, size_t outputs,
+                                           uint64_t writes, const lern_team *team);
+
+/* The most that the weights take after so many `writes`. */
+LERN_API uint64_t lern_memory_bytes(size_t inputs, size_t outputs, uint64_t writes);
+
+/* Maps a saved memory, or a set of shards. Each part is checked when first read, so later calls too can give
+ * LERN_DAMAGED. The first change copies it. */
 LERN_API lern_status lern_memory_open(lern_memory **memory, const char *path);
 
 /* Replaces `path` whole or not at all. `run` may be NULL. */

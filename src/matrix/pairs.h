@@ -15,8 +15,8 @@ typedef struct lern_pairs {
 /* A pair for each slice of each of these rows. */
 static inline lern_pairs lern_pairs_of_rows(const lern_weights *matrix, lern_window rows, bool turned)
 {
-    return (lern_pairs){(rows.end - rows.first) * lern_slice_count(matrix), .matrix = matrix, .turned = turned,
-                        .first_row = rows.first};
+    return (lern_pairs){(rows.end - rows.first) * lern_slice_count(matrix), .matrix = matrix,
+                        .turned = turned, .first_row = rows.first};
 }
 
 typedef struct lern_pair {

@@ -130,7 +130,8 @@ typedef struct strip {
 static strip strip_of(const lern_weights *weights, size_t index, lern_window window)
 {
     const lern_weights *slice = lern_slice_at(weights, index);
-    return (strip){slice, lern_max(window.first, slice->first), lern_min(window.end, slice->first + slice->columns)};
+    return (strip){slice, lern_max(window.first, slice->first),
+                   lern_min(window.end, slice->first + slice->columns)};
 }
 
 static lern_status verify_rows(const lern_weights *slice, lern_pattern rows)
@@ -298,8 +299,8 @@ static lern_status best_of_lists(lern_tally *tally, const strip *part, const ler
     return status;
 }
 
-static lern_status add_lists(lern_tally *tally, const strip *part, lern_pattern rows,
-                             lern_pattern columns, uint32_t *sums)
+static lern_status add_lists(lern_tally *tally, const strip *part, lern_pattern rows, lern_pattern columns,
+                             uint32_t *sums)
 {
     LERN_TRY(count_lists(tally, part, rows));
     for (size_t i = 0; columns.positions && i < columns.count; i++)

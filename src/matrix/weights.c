@@ -27,7 +27,7 @@ void lern_weights_free(lern_weights *weights)
 
 lern_window lern_window_of(lern_share share, size_t columns)
 {
-    const size_t line = LERN_LINE_WORDS * 64, lines = (columns + line - 1) / line;
+    const size_t line = LERN_WINDOW_STEP, lines = (columns + line - 1) / line;
     return (lern_window){lines * share.index / share.count * line,
                          lern_min(lines * (share.index + 1) / share.count * line, columns)};
 }
@@ -78,7 +78,7 @@ static lern_status verify_list(const lern_weights *weights, size_t row)
     const lern_pattern list = lern_weights_list(weights, row);
     LERN_TRY(lern_file_verify(weights->file, list.positions, list.count * sizeof *list.positions));
     uint32_t wrong = list.count > 0 && (list.positions[0] < weights->first ||
- list.positions[list.count - 1] >= weights->first + weights->columns);
+                                        list.positions[list.count - 1] >= weights->first + weights->columns);
     for (size_t i = 1; i < list.count; i++)
         wrong |= list.positions[i - 1] >= list.positions[i];
     return wrong ? lern_file_damaged(weights->file, "a row's weights are out of order or range") : LERN_OK;
@@ -226,7 +226,8 @@ static lern_status make_slice(lern_weights *weights, lern_share share, bool dens
     return LERN_OK;
 }
 
-lern_status lern_weights_confine(lern_weights *weights, lern_share share, uint64_t writes, uint64_t most_bytes)
+lern_status lern_weights_confine(lern_weights *weights, lern_share share, uint64_t writes,
+                                 uint64_t most_bytes)
 {
     return make_slice(weights, share, lern_weights_would_be_dense(weights->rows, weights->columns, writes),
                       writes, most_bytes);

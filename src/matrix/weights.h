@@ -34,7 +34,9 @@ typedef struct lern_weights {
     size_t first; /* a slice's first column. Its bitmaps start there, but its lists count from column 0 */
 } lern_weights;
 
-/* A run of columns, which starts at a whole cache line of bits, and ends at one or with the matrix. */
+#define LERN_WINDOW_STEP (LERN_LINE_WORDS * 64)
+
+/* A run of columns, which starts at a multiple of LERN_WINDOW_STEP, and ends at one or with the matrix. */
 typedef struct lern_window {
     size_t first, end;
 } lern_window;
@@ -98,7 +100,8 @@ size_t lern_weights_count(const lern_weights *weights, size_t row);
 
 /* Makes an empty matrix keep only one share of its columns, in the form that the whole would have after
  * `writes`. */
-lern_status lern_weights_confine(lern_weights *weights, lern_share share, uint64_t writes, uint64_t most_bytes);
+lern_status lern_weights_confine(lern_weights *weights, lern_share share, uint64_t writes,
+                                 uint64_t most_bytes);
 
 /* Joins every position of each question to every position of its answer. Both are checked already. It can be
  * cancelled only until the first weight changes. */

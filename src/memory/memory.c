@@ -30,6 +30,24 @@ lern_status lern_memory_new(lern_memory **memory, size_t inputs, size_t outputs)
     return LERN_OK;
 }
 
+lern_status lern_memory_new_share(lern_memory **memory, size_t inputs, size_t outputs, uint64_t writes,
+                                  const lern_team *team)
+{
+    LERN_TRY(lern_memory_new(memory, inputs, outputs));
+    const lern_status status = lern_weights_confine(&(*memory)->forward, (lern_share){team->rank, team->size},
+                                                    writes, (*memory)->most_bytes);
+    if (status != LERN_OK) {
+        lern_memory_free(*memory);
+        *memory = NULL;
+    }
+    return status;
+}
+
+uint64_t lern_memory_bytes(size_t inputs, size_t outputs, uint64_t writes)
+{
+    return lern_weights_bytes(inputs, outputs, writes);
+}
+
 static void free_recaller(lern_recaller *recaller)
 {
     if (!recaller)
@@ -50,7 +68,7 @@ void lern_memory_free(lern_memory *memory)
         free_recaller(memory->spares[i]);
     lern_weights_free(&memory->forward);
     lern_weights_free(&memory->backward);
-    lern_file_close(memory->file);
+    lern_shards_close(&memory->shards);
     pthread_rwlock_destroy(&memory->lock);
     lern_free(memory);
 }
@@ -107,13 +125,28 @@ static uint64_t room_for_transpose(const lern_memory *memory)
     return memory->most_bytes - lern_min(used, memory->most_bytes);
 }
 
-static lern_status turn(lern_memory *memory)
+static void drop_transpose(lern_memory *memory)
+{
+    lern_weights_free(&memory->backward);
+    memory->turned = false;
+}
+
+static bool is_turned(const lern_memory *memory, lern_share share)
+{
+    const lern_share has = memory->turned_share;
+    return memory->turned && (has.count == 1 || (has.index == share.index && has.count == share.count));
+}
+
+static lern_status turn(lern_memory *memory, lern_share share)
 {
     lern_status status = LERN_OK;
     pthread_rwlock_wrlock(&memory->lock);
-    if (!memory->turned) {
-        status = lern_weights_transpose(&memory->backward, &memory->forward, room_for_transpose(memory));
+    if (!is_turned(memory, share)) {
+        drop_transpose(memory);
+        status =
+            lern_weights_transpose(&memory->backward, &memory->forward, share, room_for_transpose(memory));
         memory->turned = status == LERN_OK;
+        memory->turned_share = share;
     }
     pthread_rwlock_unlock(&memory->lock);
     if (status == LERN_NO_MEMORY || status == LERN_TOO_LARGE)
@@ -121,20 +154,14 @@ static lern_status turn(lern_memory *memory)
     return status;
 }
 
-static void drop_transpose(lern_memory *memory)
-{
-    lern_weights_free(&memory->backward);
-    memory->turned = false;
-}
-
-lern_status lern_memory_begin_reading(const lern_memory *memory, bool both_ways)
+lern_status lern_memory_begin_reading(const lern_memory *memory, const lern_share *back)
 {
     for (;;) {
         pthread_rwlock_rdlock((pthread_rwlock_t *)&memory->lock);
-        if (!both_ways || memory->turned || lern_memory_is_symmetric(memory))
+        if (!back || is_turned(memory, *back) || lern_memory_is_symmetric(memory))
             return LERN_OK;
         lern_memory_end_reading(memory);
-        LERN_TRY(turn((lern_memory *)memory));
+        LERN_TRY(turn((lern_memory *)memory, *back));
     }
 }
 
@@ -217,7 +244,7 @@ lern_status lern_memory_merge(lern_memory *memory, const lern_memory *other)
     const bool ours_first = (uintptr_t)memory < (uintptr_t)other;
     if (ours_first)
         pthread_rwlock_wrlock(&memory->lock);
-    (void)lern_memory_begin_reading(other, false);
+    (void)lern_memory_begin_reading(other, NULL);
     if (!ours_first)
         pthread_rwlock_wrlock(&memory->lock);
     const lern_status status = lern_weights_merge(&memory->forward, &other->forward, memory->most_bytes);
@@ -268,7 +295,7 @@ static lern_status forecast_noise(lern_design design, size_t cue_ones, double lo
 
 lern_status lern_memory_describe(const lern_memory *memory, lern_memory_info *info)
 {
-    (void)lern_memory_begin_reading(memory, false);
+    (void)lern_memory_begin_reading(memory, NULL);
     const lern_weights *forward = &memory->forward;
     *info = (lern_memory_info){.inputs = memory->inputs,
                                .outputs = memory->outputs,
@@ -277,7 +304,7 @@ lern_status lern_memory_describe(const lern_memory *memory, lern_memory_info *in
                                .question_ones = mean_ones(&memory->history, true),
                                .answer_ones = mean_ones(&memory->history, false),
                                .weights = lern_memory_count_weights(memory),
-                               .dense = forward->bits != NULL,
+                               .dense = lern_weights_are_dense(forward),
                                .bytes = lern_weights_bytes(forward->rows, forward->columns, forward->writes)};
     const lern_design design = {memory->inputs, memory->outputs, lern_memory_mean_ones(memory, true),
                                 lern_memory_mean_ones(memory, false), .symmetric = info->symmetric};

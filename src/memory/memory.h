@@ -2,7 +2,8 @@
 #ifndef LERN_MEMORY_MEMORY_H
 #define LERN_MEMORY_MEMORY_H
 
-#include "matrix/tally.h"
+#include "memory/journal.h"
+#include "store/shards.h"
 
 #include <lern/memory.h>
 
@@ -18,6 +19,7 @@ typedef struct lern_history {
 /* Working memory for one thread's recalls. */
 typedef struct lern_recaller {
     lern_tally *tally;
+    lern_journal *journal; /* if a team divides the matrix */
     lern_units first, active, next, other;
 } lern_recaller;
 
@@ -28,12 +30,13 @@ enum {
 
 struct lern_memory {
     size_t inputs, outputs;
-    lern_file *file; /* that `forward` may be mapped from */
+    lern_shards shards; /* that `forward` may be mapped from */
 
     pthread_rwlock_t lock; /* guards all below but the atomics */
     lern_weights forward;
     lern_weights backward; /* its transpose, if `turned` */
     bool turned;
+    lern_share turned_share; /* the columns that `backward` has */
     lern_history history;
     uint64_t most_bytes;
 
@@ -41,8 +44,9 @@ struct lern_memory {
     _Atomic(lern_recaller *) spares[LERN_SPARE_RECALLERS];
 };
 
-/* With `both_ways`, it first makes sure that lern_memory_side can go backwards. Only that can fail. */
-lern_status lern_memory_begin_reading(const lern_memory *memory, bool both_ways);
+/* It first makes sure that lern_memory_side can go backwards to the share `back`, unless that is NULL. Only
+ * that can fail. */
+lern_status lern_memory_begin_reading(const lern_memory *memory, const lern_share *back);
 void lern_memory_end_reading(const lern_memory *memory);
 
 static inline const lern_weights *lern_memory_side(const lern_memory *memory, bool backward)

@@ -56,13 +56,26 @@ lern_status lern_rule_plan_make(lern_rule_plan *plan, const lern_memory *memory,
     return LERN_OK;
 }
 
+/* The rules read the matrix through these two alone. */
+static inline lern_status find_best(lern_recaller *work, const lern_weights *weights,
+                                    const lern_selection *wanted, lern_units *best)
+{
+    return work->journal ? lern_journal_best(work->journal, work->tally, weights, wanted, best)
+                         : lern_tally_best(work->tally, weights, wanted, best);
+}
+
+static lern_status find_sums(lern_recaller *work, const lern_weights *weights, lern_pattern rows,
+                             lern_units *units)
+{
+    return work->journal
+               ? lern_journal_sums(work->journal, work->tally, weights, rows, units)
+               : lern_tally_sums(work->tally, weights, rows, lern_units_pattern(units), units->sums);
+}
+
 static lern_status copy_units(lern_units *to, const lern_units *from)
 {
-    LERN_TRY(lern_units_reserve(to, from->count));
-    memcpy(to->positions, from->positions, from->count * sizeof *to->positions);
-    memcpy(to->sums, from->sums, from->count * sizeof *to->sums);
-    to->count = from->count;
-    return LERN_OK;
+    to->count = 0;
+    return lern_units_add(to, from);
 }
 
 /* Keeps those of `units` that are in `kept`, which is a part of them. */
@@ -97,12 +110,12 @@ static lern_status thin(const lern_rule_plan *plan, lern_recaller *work)
         lern_pattern sources = lern_units_pattern(&work->active);
         if (plan->rule == LERN_RULE_BIDIRECTIONAL) {
             const lern_selection question = {sources, plan->question_k, .least = 1};
-            LERN_TRY(lern_tally_best(work->tally, plan->back, &question, &work->other));
+            LERN_TRY(find_best(work, plan->back, &question, &work->other));
             sources = lern_units_pattern(&work->other);
         }
         lern_units *next = &work->next;
         LERN_TRY(copy_units(next, &work->first));
-        LERN_TRY(lern_tally_sums(work->tally, plan->onward, sources, lern_units_pattern(next), next->sums));
+        LERN_TRY(find_sums(work, plan->onward, sources, next));
         lern_units_cut(next, lern_units_cutoff(next, plan->k));
         if (next->count == work->active.count &&
             memcmp(next->positions, work->active.positions, next->count * sizeof *next->positions) == 0)
@@ -157,8 +170,7 @@ static lern_status settle_ties(const lern_rule_plan *plan, lern_recaller *work)
         if (sure->count == first->count)
             break;
         LERN_TRY(copy_units(next, first));
-        LERN_TRY(lern_tally_sums(work->tally, plan->onward, lern_units_pattern(sure),
-                                 lern_units_pattern(next), next->sums));
+        LERN_TRY(find_sums(work, plan->onward, lern_units_pattern(sure), next));
         (void)keep_group_best(next, plan->cells, false);
         keep_only(first, next);
     }
@@ -170,7 +182,7 @@ static lern_status choose_winners(const lern_rule_plan *plan, lern_recaller *wor
     /* The highest sum is usually reached in every sub-vector, and then no other sum matters. */
     if (keep_group_best(&work->first, plan->cells, false) < plan->onward->columns / plan->cells) {
         step->keep = SIZE_MAX;
-        LERN_TRY(lern_tally_best(work->tally, plan->onward, step, &work->first));
+        LERN_TRY(find_best(work, plan->onward, step, &work->first));
         (void)keep_group_best(&work->first, plan->cells, false);
     }
     if (plan->symmetric)
@@ -190,7 +202,7 @@ lern_status lern_rule_apply(const lern_rule_plan *plan, lern_recaller *recaller,
     } else if (plan->rule == LERN_RULE_TOP) {
         step.keep = plan->k;
     }
-    LERN_TRY(lern_tally_best(recaller->tally, plan->onward, &step, &recaller->first));
+    LERN_TRY(find_best(recaller, plan->onward, &step, &recaller->first));
     switch (plan->rule) {
     case LERN_RULE_TOP:
         drop_last_ties(&recaller->first, plan->k);

@@ -235,6 +235,11 @@ void lern_file_close(lern_file *file)
     lern_free(file);
 }
 
+const char *lern_file_path(const lern_file *file)
+{
+    return file->path;
+}
+
 size_t lern_file_section_count(const lern_file *file)
 {
     return file->section_count;

@@ -33,6 +33,7 @@ lern_status lern_file_open_at(lern_file **file, lern_place place, lern_kind kind
 lern_status lern_file_open(lern_file **file, const char *path, lern_kind kind);
 void lern_file_close(lern_file *file);
 
+const char *lern_file_path(const lern_file *file);
 size_t lern_file_section_count(const lern_file *file);
 
 /* The section lies within the file and is aligned to LERN_ALIGNMENT. Verify its bytes before reading. */
