@@ -3,6 +3,7 @@
 #include "base/team.h"
 
 #include <mpi.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -49,6 +50,14 @@ static void gather(void *context, unsigned channel, const void *own, size_t byte
     wait_for(request);
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
+static void give_up(void *context)
+{
+    (void)context;
+    static atomic_flag is_failing = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&is_failing))
+        fail("%s", lern_error());
+}
 
 static void end_job(int status)
 {
@@ -100,10 +109,13 @@ int main(int argc, char **argv)
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     for (size_t i = 0; i < LERN_TEAM_CHANNELS; i++)
         MPI_Comm_dup(MPI_COMM_WORLD, &channels[i]);
-    team = (team_setting){
-        .members = {.rank = (unsigned)rank, .size = (unsigned)size, .sum = sum, .gather = gather},
-        .on_this_host = ranks_on_this_host(),
-        .end_job = end_job};
+    team = (team_setting){.members = {.rank = (unsigned)rank,
+                                      .size = (unsigned)size,
+                                      .sum = sum,
+                                      .gather = gather,
+                                      .give_up = give_up},
+                          .on_this_host = ranks_on_this_host(),
+                          .end_job = end_job};
     if (threading < MPI_THREAD_MULTIPLE)
         fail("this MPI library lacks MPI_THREAD_MULTIPLE, which lern-mpi needs");
     team.wanted = division_named(take_option(&argc, argv, "--divide", "auto"));

@@ -21,6 +21,10 @@ typedef struct lern_team {
     /* Different threads may use different channels, which are below LERN_TEAM_CHANNELS, at once. */
     void (*sum)(void *context, unsigned channel, uint64_t *values, size_t count);              /* in place */
     void (*gather)(void *context, unsigned channel, const void *own, size_t bytes, void *all); /* by rank */
+    /* May be NULL. A thread that fails for a cause of this member's own, such as a damaged shard, calls it
+     * with lern_error() set. It should end the job, since the member's other threads may be waiting for ever.
+     */
+    void (*give_up)(void *context);
     void *context;
 } lern_team;
 

@@ -75,8 +75,14 @@ static lern_status run_own_task(void *context, size_t place, unsigned worker)
 static lern_status run_channel(void *context, size_t channel, unsigned worker)
 {
     const share *own = context;
+    const lern_team *team = own->run->team;
     for (size_t task = channel; task < own->tasks; task += own->stride) {
-        LERN_TRY(own->task(own->context, task, (unsigned)channel));
+        const lern_status status = own->task(own->context, task, (unsigned)channel);
+        /* Every member refuses the same query. But two that fail on different channels would each wait for
+         * the other. */
+        if (status != LERN_OK && status != LERN_INVALID && status != LERN_TOO_LARGE && team->give_up)
+            team->give_up(team->context);
+        LERN_TRY(status);
         if (worker == 0)
             LERN_TRY(lern_report(own->run, task + 1, own->tasks));
     }
