@@ -2,8 +2,9 @@
 
 import os
 import subprocess
+from pathlib import Path
 
-from command_line import LERN, TIMEOUT, Result
+from command_line import LERN, TIMEOUT, Result, lern
 
 ENVIRONMENT = {
     **os.environ,
@@ -44,3 +45,13 @@ def ended_with_one_message(result, *phrases):
     assert len(messages(result)) == 1, result.err
     for phrase in phrases:
         assert phrase in messages(result)[0]
+
+
+def shards(path):
+    return sorted(Path(f"{path}.shards").iterdir())
+
+
+def same_as_alone(ranks, division, *arguments):
+    alone, together = lern(*arguments), lern_mpi(ranks, "--divide", division, *arguments)
+    assert alone.status == 0
+    assert (together.status, together.out, messages(together)) == (0, alone.out, messages(alone))

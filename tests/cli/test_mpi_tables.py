@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from command_line import lern, write
-from ranks import LERN_MPI, ended_with_one_message, launch, lern_mpi, messages
+from ranks import LERN_MPI, ended_with_one_message, launch, lern_mpi, same_as_alone, shards
 
 
 @pytest.fixture(autouse=True)
@@ -33,16 +33,6 @@ def tables(folder):
     names = [word(chance.randrange(2, 9)) + chance.choice(["", "", " " + word(2)]) for _ in range(600)]
     write("names.txt", "".join(f"{name}\n" for name in names))
     write("cues.txt", "".join(f"{slip(name)}\n{name[:7]}\n" for name in names[:60]))
-
-
-def shards(path):
-    return sorted(Path(f"{path}.shards").iterdir())
-
-
-def same_as_alone(ranks, division, *arguments):
-    alone, together = lern(*arguments), lern_mpi(ranks, "--divide", division, *arguments)
-    assert alone.status == 0
-    assert (together.status, together.out, messages(together)) == (0, alone.out, messages(alone))
 
 
 ONE_TO_ONE = ("match", "left.csv", "right.csv", "--id", "key", "--one-to-one", "--explain")
