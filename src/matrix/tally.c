@@ -224,10 +224,11 @@ static void add_bitmaps(lern_tally *tally, const strip *part, lern_pattern rows,
 {
     /* Reading a few bits of each row beats adding the whole of it. */
     if (columns.positions && columns.count <= lern_bitmap_words(part->end - part->first) / 2) {
+        const size_t origin = part->slice->first / 64;
         for (size_t row = 0; row < rows.count; row++) {
             const uint64_t *bits = lern_weights_bitmap(part->slice, rows.positions[row]);
             for (size_t i = 0; i < columns.count; i++)
-                sums[i] += lern_bit(bits, columns.positions[i] - part->slice->first);
+                sums[i] += bits[columns.positions[i] / 64 - origin] >> columns.positions[i] % 64 & 1;
         }
         return;
     }

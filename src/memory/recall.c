@@ -92,8 +92,8 @@ static lern_status agree_steps(const batch *work, lern_recaller *recaller, const
     }
 }
 
-static lern_status answer_cues(const batch *work, lern_recaller *recaller, const lern_patterns *cues,
-                               lern_answers *answers)
+static inline lern_status answer_cues(const batch *work, lern_recaller *recaller, const lern_patterns *cues,
+                                      lern_answers *answers)
 {
     for (size_t i = 0; i < cues->count; i++) {
         LERN_TRY(apply_rule(work, recaller, cues, i));

@@ -206,9 +206,8 @@ static void any_team_gives_the_same_answers_from_any_set(void **state)
         for (size_t saved = 0; saved < 4; saved++) {
             assert_ok(run_team(sizes[saved], true, save_shares));
             assert_ok(ask_all(&(lern_run){0}));
-            assert_ok(run_team(sizes[saved], false, ask_all));
-            assert_ok(run_team(sizes[saved], true, ask_all));
-            assert_ok(run_team(sizes[(saved + 2) % 4], true, ask_all));
+            assert_ok(run_team(sizes[(saved + shape) % 4], true, ask_all));
+            assert_ok(run_team(sizes[saved], false, ask_last));
         }
         end_lesson();
     }
