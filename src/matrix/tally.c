@@ -10,6 +10,9 @@ enum {
     SHORT_PATTERN = 24 /* up to here, comparing every two positions beats sorting them */
 };
 
+/* So that an undivided matrix pays nothing for strips. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 struct lern_tally {
     lern_sums sums;
     lern_column_sum found[BLOCK];
@@ -173,8 +176,8 @@ static void sum_block(lern_sums *sums, const strip *part, lern_pattern rows, siz
 }
 
 /* The columns that every row has. No others can have a higher sum. */
-static lern_status find_common(lern_tally *tally, const strip *part, const lern_selection *wanted,
-                               lern_units *best)
+static ALWAYS_INLINE lern_status find_common(lern_tally *tally, const strip *part,
+                                             const lern_selection *wanted, lern_units *best)
 {
     const lern_pattern rows = wanted->rows, ahead = wanted->ahead;
     const size_t first = part->first, columns = part->end - first;
@@ -196,8 +199,8 @@ static lern_status find_common(lern_tally *tally, const strip *part, const lern_
     return LERN_OK;
 }
 
-static lern_status best_of_bitmaps(lern_tally *tally, const strip *part, const lern_selection *wanted,
-                                   lern_units *best)
+static ALWAYS_INLINE lern_status best_of_bitmaps(lern_tally *tally, const strip *part,
+                                                 const lern_selection *wanted, lern_units *best)
 {
     LERN_TRY(find_common(tally, part, wanted, best));
     if (best->count >= wanted->keep || wanted->least == wanted->rows.count)
@@ -314,8 +317,8 @@ static lern_status add_lists(lern_tally *tally, const strip *part, lern_pattern 
 
 /* ---- Either ---- */
 
-static lern_status best_of_strip(lern_tally *tally, const strip *part, const lern_selection *wanted,
-                                 lern_units *best)
+static ALWAYS_INLINE lern_status best_of_strip(lern_tally *tally, const strip *part,
+                                               const lern_selection *wanted, lern_units *best)
 {
     best->count = 0;
     if (wanted->rows.count > LERN_MAX_ONES)
@@ -328,8 +331,9 @@ static lern_status best_of_strip(lern_tally *tally, const strip *part, const ler
                              : best_of_lists(tally, part, wanted, best);
 }
 
-lern_status lern_tally_best_of_share(lern_tally *tally, const lern_weights *weights, lern_share share,
-                                     const lern_selection *wanted, lern_units *best)
+__attribute__((noinline)) lern_status lern_tally_best_of_share(lern_tally *tally, const lern_weights *weights,
+                                                               lern_share share, const lern_selection *wanted,
+                                                               lern_units *best)
 {
     const lern_window window = lern_window_of(share, weights->columns);
     lern_selection rest = *wanted;

@@ -56,7 +56,7 @@ static inline lern_status add_answer(lern_answers *answers, const lern_units *un
 typedef struct batch {
     const lern_memory *memory;
     const lern_patterns *cues;
-    lern_rule_plan plan;
+    lern_rule_plan *plan;
     lern_answers *answers;
     const lern_team *team;
     size_t cues_a_task;
@@ -69,7 +69,7 @@ static inline lern_status apply_rule(const batch *work, lern_recaller *recaller,
     const lern_pattern ahead = i + 1 < cues->count ? lern_patterns_at(cues, i + 1) : (lern_pattern){0};
     if (recaller->journal)
         lern_journal_turn_to(recaller->journal, i);
-    return lern_rule_apply(&work->plan, recaller, lern_patterns_at(cues, i), ahead);
+    return lern_rule_apply(work->plan, recaller, lern_patterns_at(cues, i), ahead);
 }
 
 /* Fills the journal with every step that these cues take. */
@@ -102,8 +102,10 @@ static inline lern_status answer_cues(const batch *work, lern_recaller *recaller
     return LERN_OK;
 }
 
-static lern_status answer_together(const batch *work, lern_recaller *recaller, const lern_patterns *cues,
-                                   lern_answers *answers, unsigned channel)
+/* Out of line, like run_batch, so that a single recall does not pay for their stack frames. */
+__attribute__((noinline)) static lern_status answer_together(const batch *work, lern_recaller *recaller,
+                                                             const lern_patterns *cues, lern_answers *answers,
+                                                             unsigned channel)
 {
     lern_journal journal = {work->team, channel, .cues = cues->count};
     recaller->journal = &journal;
@@ -185,13 +187,9 @@ static lern_status join_parts(const batch *work, size_t tasks)
     return LERN_OK;
 }
 
-static lern_status run_batch(batch *work, const lern_run *run)
+__attribute__((noinline)) static lern_status run_batch(batch *work, const lern_run *run)
 {
     const size_t count = work->cues->count;
-    work->team = run->team;
-    work->cues_a_task = CUES_A_TASK;
-    if (!work->team && count > 0 && count <= CUES_A_TASK)
-        return recall_some(work, 0, 0);
     if (work->team)
         work->cues_a_task = lern_min(
             count / TASKS_A_MEMBER / (work->team->divides_matrix ? 1 : work->team->size) + 1, CUES_A_TASK);
@@ -220,9 +218,10 @@ static lern_status recall(batch *work, const lern_memory_options *options)
     const lern_share share = team ? (lern_share){team->rank, team->size} : LERN_WHOLE;
     const bool goes_back = options->backward || options->rule == LERN_RULE_BIDIRECTIONAL;
     LERN_TRY(lern_memory_begin_reading(memory, goes_back ? &share : NULL));
-    lern_status status = lern_rule_plan_make(&work->plan, memory, options);
+    lern_status status = lern_rule_plan_make(work->plan, memory, options);
+    const bool is_one_task = !work->team && work->cues->count > 0 && work->cues->count <= CUES_A_TASK;
     if (status == LERN_OK)
-        status = run_batch(work, &options->run);
+        status = is_one_task ? recall_some(work, 0, 0) : run_batch(work, &options->run);
     lern_memory_end_reading(memory);
     return status;
 }
@@ -231,8 +230,10 @@ lern_status lern_memory_recall_many(const lern_memory *memory, const lern_patter
                                     const lern_memory_options *options, lern_answers *answers)
 {
     static const lern_memory_options defaults = LERN_MEMORY_OPTIONS_INIT;
-    batch work = {memory, cues, .answers = answers};
-    const lern_status status = recall(&work, options ? options : &defaults);
+    options = options ? options : &defaults;
+    lern_rule_plan plan;
+    batch work = {memory, cues, &plan, answers, options->run.team, CUES_A_TASK, NULL};
+    const lern_status status = recall(&work, options);
     if (status != LERN_OK)
         answers->count = 0;
     return status;
