@@ -15,13 +15,24 @@ static int rising(const void *a, const void *b)
     return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
+static const lern_weights *slice_with(const lern_weights *weights, size_t column)
+{
+    const lern_weights *slice = lern_slice_at(weights, 0);
+    while (column >= slice->first + slice->columns)
+        slice++;
+    return slice;
+}
+
 static bool list_is_mirrored(const lern_weights *weights, uint32_t row)
 {
-    const lern_pattern list = lern_weights_list(weights, row);
-    for (size_t i = 0; i < list.count; i++) {
-        const lern_pattern mirror = lern_weights_list(weights, list.positions[i]);
-        if (!bsearch(&row, mirror.positions, mirror.count, sizeof row, rising))
-            return false;
+    const lern_weights *mirrors = slice_with(weights, row);
+    for (size_t slice = 0; slice < lern_slice_count(weights); slice++) {
+        const lern_pattern list = lern_weights_list(lern_slice_at(weights, slice), row);
+        for (size_t i = 0; i < list.count; i++) {
+            const lern_pattern mirror = lern_weights_list(mirrors, list.positions[i]);
+            if (!bsearch(&row, mirror.positions, mirror.count, sizeof row, rising))
+                return false;
+        }
     }
     return true;
 }
@@ -37,13 +48,31 @@ static lern_status check_mirrored_lists(void *context, size_t task, unsigned wor
     return LERN_OK;
 }
 
+/* Whether two slices agree in the columns that both have. */
+static bool bitmaps_agree(const lern_weights *a, const lern_weights *b)
+{
+    const size_t first = lern_max(a->first, b->first),
+                 end = lern_min(a->first + a->columns, b->first + b->columns);
+    for (size_t row = 0; first < end && row < a->rows; row++)
+        if (memcmp(lern_weights_bitmap(a, row) + (first - a->first) / 64,
+                   lern_weights_bitmap(b, row) + (first - b->first) / 64,
+                   lern_bitmap_words(end - first) * sizeof *a->bits) != 0)
+            return false;
+    return true;
+}
+
+/* A set of shards may not fit in memory, so a shard's worth is turned at a time. */
 static lern_status check_mirrored_bitmaps(const lern_weights *weights)
 {
-    lern_weights turned = {0};
-    LERN_TRY(lern_weights_transpose(&turned, weights, UINT64_MAX));
-    const size_t words = weights->rows * lern_bitmap_words(weights->columns);
-    const bool same = memcmp(turned.bits, weights->bits, words * sizeof *turned.bits) == 0;
-    lern_weights_free(&turned);
+    const unsigned count = (unsigned)lern_slice_count(weights);
+    bool same = true;
+    for (unsigned share = 0; same && share < count; share++) {
+        lern_weights turned = {0};
+        LERN_TRY(lern_weights_transpose(&turned, weights, (lern_share){share, count}, UINT64_MAX));
+        for (size_t i = 0; same && i < count; i++)
+            same = bitmaps_agree(lern_slice_at(&turned, 0), lern_slice_at(weights, i));
+        lern_weights_free(&turned);
+    }
     return lern_require(weights->file, same, not_mirrored);
 }
 
@@ -56,11 +85,11 @@ static lern_status check_memory(lern_memory *memory, const lern_run *run)
     uint64_t ones = 0;
     for (size_t row = 0; row < weights->rows; row++)
         ones += lern_weights_count(weights, row);
-    LERN_TRY(lern_require(memory->file, ones == memory->ones && ones > 0 && memory->history.patterns > 0,
+    LERN_TRY(lern_require(weights->file, ones == memory->ones && ones > 0 && memory->history.patterns > 0,
                           "its weights are not as many as its header says"));
     if (!lern_memory_is_symmetric(memory))
         return LERN_OK;
-    if (weights->bits)
+    if (lern_weights_are_dense(weights))
         return check_mirrored_bitmaps(weights);
     return lern_pool_run(run, (weights->rows - 1) / ROWS_PER_TASK + 1, check_mirrored_lists, weights);
 }

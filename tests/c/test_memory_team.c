@@ -205,6 +205,7 @@ static void any_team_gives_the_same_answers_from_any_set(void **state)
         begin_lesson(shapes[shape][0], shapes[shape][1], shapes[shape][0] == shapes[shape][1]);
         for (size_t saved = 0; saved < 4; saved++) {
             assert_ok(run_team(sizes[saved], true, save_shares));
+            assert_ok(lern_check_file(path, NULL));
             assert_ok(ask_all(&(lern_run){0}));
             assert_ok(run_team(sizes[(saved + shape) % 4], true, ask_all));
             assert_ok(run_team(sizes[saved], false, ask_last));
@@ -258,6 +259,29 @@ static void only_shares_of_one_memory_are_published(void **state)
     end_lesson();
 }
 
+/* The members learn as many patterns, but not the same. */
+static lern_status save_one_sided_shares(const lern_run *run)
+{
+    lern_memory *share = NULL;
+    const uint32_t pattern[] = {run->team->rank, (uint32_t)lesson.units[0] - 1};
+    lern_status status = lern_memory_new_share(&share, lesson.units[0], lesson.units[0], 4, run->team);
+    if (status == LERN_OK &&
+        (status = lern_memory_learn(share, &(lern_patterns){pattern, 1, .ones = 2}, NULL, NULL)) == LERN_OK)
+        status = lern_memory_save(share, path, run);
+    lern_memory_free(share);
+    return status;
+}
+
+static void checking_finds_shards_that_disagree(void **state)
+{
+    (void)state;
+    for (size_t shape = 1; shape < 4; shape += 2) {
+        lesson.units[0] = shapes[shape][0];
+        assert_ok(run_team(3, true, save_one_sided_shares));
+        assert_fails(lern_check_file(path, NULL), LERN_DAMAGED, "one-sided");
+    }
+}
+
 /* The team has one member, as others would wait for it. */
 static void each_allocation_may_fail(void **state)
 {
@@ -285,6 +309,7 @@ int main(void)
         cmocka_unit_test(any_team_gives_the_same_answers_from_any_set),
         cmocka_unit_test(a_set_is_saved_taught_and_merged_as_the_ordinary_memory_is),
         cmocka_unit_test(only_shares_of_one_memory_are_published),
+        cmocka_unit_test(checking_finds_shards_that_disagree),
         cmocka_unit_test(each_allocation_may_fail),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);

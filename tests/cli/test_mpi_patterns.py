@@ -52,13 +52,16 @@ def test_a_set_opens_under_any_number_of_ranks_and_merges_into_the_ordinary_file
     learn = ("learn", "alone.txt", "--as", "patterns", "-o")
     lern(*learn, "one.lern")
     assert lern_mpi(3, *learn, "set.lern").status == 0
-    assert [shard.stat().st_size < Path("one.lern").stat().st_size / 2 for shard in shards("set.lern")] == [True] * 3
+    assert [shard.stat().st_size < Path("one.lern").stat().st_size / 2 for shard in shards("set.lern")] == [
+        True
+    ] * 3
     question = ("--each", "cues.txt", "--method", "iterative")
     expected = lern("recall", "one.lern", *question).out
     for ranks, division in ((2, "matrix"), (5, "auto")):
         assert lern_mpi(ranks, "--divide", division, "recall", "set.lern", *question).out == expected
     for command, *rest in (("recall", *question), ("recall", "--weights"), ("info",)):
         assert lern(command, "set.lern", *rest).rows == lern(command, "one.lern", *rest).rows
+    assert lern("check", "set.lern").status == 0
     assert lern("merge", "set.lern", "-o", "set.lern").status == 0
     assert not Path("set.lern.shards").exists()
     assert Path("set.lern").read_bytes() == Path("one.lern").read_bytes()
@@ -81,6 +84,7 @@ def test_two_damaged_shards_end_the_job():
         data = bytearray(shard.read_bytes())
         data[len(data) * row // UNITS] ^= 1
         shard.write_bytes(data)
+    lern("check", "set.lern").refused("is damaged")
     around = [" ".join(map(str, range(row - 50, row + 50))) for row in (1000, 2000)]
     write("cues.txt", "".join(f"{cue}\n" * 512 for cue in (0, 0, *around, 0)))
     result = lern_mpi(2, "--divide", "matrix", "recall", "set.lern", "--each", "cues.txt", "--threads", "1")

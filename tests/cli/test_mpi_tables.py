@@ -69,6 +69,7 @@ def test_a_set_opens_under_any_number_of_ranks_and_merges_into_one_file():
     expected = lern("match", "left.csv", "right.csv").out
     for ranks in (2, 5):
         assert lern_mpi(ranks, "--divide=matrix", "match", "set.lern", "right.csv").out == expected
+    assert lern("check", "set.lern").status == 0
     assert lern("merge", "set.lern", "-o", "set.lern").status == 0
     assert not Path("set.lern.shards").exists()
     assert lern("match", "set.lern", "right.csv").out == expected
@@ -87,6 +88,7 @@ def test_a_missing_or_foreign_shard_is_named():
     first, second = shards("set.lern")
     shutil.copy(first, second)
     ended_with_one_message(lern_mpi(3, "recall", "set.lern", "kalo"), "is not shard 2")
+    lern("check", "set.lern").refused("is not shard 2")
     second.unlink()
     lern("recall", "set.lern", "kalo").refused("shard 2 of the 2", "No such file")
 
