@@ -30,7 +30,7 @@ static bool list_is_mirrored(const lern_weights *weights, uint32_t row)
         const lern_pattern list = lern_weights_list(lern_slice_at(weights, slice), row);
         for (size_t i = 0; i < list.count; i++) {
             const lern_pattern mirror = lern_weights_list(mirrors, list.positions[i]);
-            if (!bsearch(&row, mirror.positions, mirror.count, sizeof row, rising))
+            if (mirror.count == 0 || !bsearch(&row, mirror.positions, mirror.count, sizeof row, rising))
                 return false;
         }
     }

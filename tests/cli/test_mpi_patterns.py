@@ -1,4 +1,4 @@
-"""Pattern memories under `lern-mpi` give the bytes that one process does, and a failure leaves the old files whole.
+"""Pattern memories under `lern-mpi` give the bytes that one process does, and failures leave old files whole.
 
 tests/c/test_memory_team.c tries every rule on every number of members."""
 
