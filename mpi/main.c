@@ -124,7 +124,7 @@ int main(int argc, char **argv)
         fail("cannot open /dev/null");
 
     const int status = lern_main(argc, argv);
-    sum(NULL, 0, &(uint64_t){0}, 1); /* waits quietly for the leader */
+    team_finish();
     MPI_Finalize();
     return rank == 0 ? status : STATUS_DONE;
 }

@@ -89,12 +89,19 @@ static void remove_scratch(void)
         (void)nftw(scratch_folder, remove_entry, open_folders, FTW_DEPTH | FTW_PHYS);
 }
 
-void team_end_scratch(void)
+void team_finish(void)
 {
     total_of(0);
     if (team_leads())
         remove_scratch();
     memset(scratch_folder, 0, sizeof scratch_folder);
+}
+
+void team_end_scratch(void)
+{
+    /* On NFS, a file that one host removes goes stale under the others' mappings. */
+    if (team.on_this_host == team.members.size)
+        team_finish();
 }
 
 void team_await_turn(void)

@@ -45,9 +45,12 @@ uint64_t team_check_file(const char *path);
 /* This member's part of `count` things. */
 void team_share(uint64_t count, uint64_t *first, uint64_t *end);
 
-/* A path at which to save shards that are needed only until every member has opened them. */
+/* A path at which to save shards that are needed only by this job. End it once they are open. */
 const char *team_begin_scratch(void);
 void team_end_scratch(void);
+
+/* Waits quietly for every member, and removes any scratch that is left. */
+void team_finish(void);
 
 /* For a failure. The ranks usually meet the same one, so each waits its turn to speak, and the first ends the
  * job. */
