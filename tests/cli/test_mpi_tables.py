@@ -83,6 +83,14 @@ def test_a_new_set_replaces_the_old_and_stays_as_private():
     assert Path("set.lern.shards").stat().st_mode & 0o077 == 0
 
 
+def test_check_reads_every_shard():
+    lern_mpi(2, "learn", "left.csv", "-o", "set.lern")
+    assert lern("check", "set.lern").status == 0
+    last = shards("set.lern")[-1]
+    last.write_bytes(last.read_bytes()[:-8] + bytes(8))
+    lern("check", "set.lern").refused(last.name, "fails its checksum")
+
+
 def test_a_missing_or_foreign_shard_is_named():
     lern_mpi(2, "learn", "left.csv", "-o", "set.lern")
     first, second = shards("set.lern")
