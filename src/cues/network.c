@@ -4,7 +4,12 @@
 #include "base/pool.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
+
+/* Of a link's counts. Only merging a memory with itself again and again reaches it. It is far below overflow.
+ */
+#define LARGEST_TOTAL 1e200
 
 enum {
     ROWS_PER_TASK = 1024
@@ -40,7 +45,7 @@ static lern_status add_up_counts(lern_network *network, const lern_links *links)
         const lern_link link = counts[i];
         lern_link *same = &counts[latest[link.target]];
         if (i > 0 && same->cue == link.cue && same->target == link.target)
-            same->value += link.value;
+            same->value = fmin(same->value + link.value, LARGEST_TOTAL);
         else
             counts[latest[link.target] = network->counted_links++] = link;
     }
@@ -146,8 +151,7 @@ static lern_status list_counts(const lern_network *network, lern_links *links)
     LERN_TRY(LERN_RESERVE(links->list, network->counted_links));
     for (size_t i = 0; i < network->counted_links; i++) {
         const lern_link link = network->counts[i];
-        /* Far above any sum of counts that could be learnt, and far below overflow. */
-        if (link.cue >= words || link.target >= words || !(link.value > 0 && link.value < 1e200))
+        if (link.cue >= words || link.target >= words || !(link.value > 0 && link.value <= LARGEST_TOTAL))
             return lern_file_damaged(network->file, "a count is impossible");
         links->list.items[links->list.count++] = link;
     }

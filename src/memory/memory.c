@@ -172,12 +172,18 @@ void lern_memory_end_reading(const lern_memory *memory)
 
 /* ---- Changes ---- */
 
+/* Merging can double a count each time, and one that wrapped round would make the file impossible. */
+static void add_to(uint64_t *count, uint64_t added)
+{
+    *count += lern_min(added, UINT64_MAX - *count);
+}
+
 static void record(lern_memory *memory, lern_history added)
 {
-    memory->history.patterns += added.patterns;
-    memory->history.pairs += added.pairs;
-    memory->history.question_ones += added.question_ones;
-    memory->history.answer_ones += added.answer_ones;
+    add_to(&memory->history.patterns, added.patterns);
+    add_to(&memory->history.pairs, added.pairs);
+    add_to(&memory->history.question_ones, added.question_ones);
+    add_to(&memory->history.answer_ones, added.answer_ones);
     /* A matrix that is still mapped has not changed, and its rows may be unverified. */
     if (!memory->forward.file)
         memory->ones = LERN_UNCOUNTED;

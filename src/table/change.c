@@ -140,6 +140,8 @@ static lern_status append(revision *self, const lern_texts *names, const lern_te
     const size_t columns = self->table->schema.columns, rows = cells->ends.count / names->ends.count;
     int places[LERN_MAX_COLUMNS];
     LERN_TRY(place_columns(self->table, names, places));
+    if (rows > UINT64_MAX - self->next_number)
+        return lern_fail(LERN_TOO_LARGE, "the table has run out of row numbers");
     const size_t kept = segments_to_keep(old, rows);
     for (size_t i = 0; i < old->segments.count; i++) {
         lern_segment *segment = old->segments.items[i];

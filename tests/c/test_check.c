@@ -147,6 +147,30 @@ static void a_cell_or_a_number_that_was_changed_is_noticed(void **state)
     free_contents(&stored);
 }
 
+static void counts_that_keep_doubling_leave_a_sound_file(void **state)
+{
+    (void)state;
+    save_patterns(16);
+    for (int round = 0; round < 70; round++) {
+        lern_memory *memory = NULL, *twin = NULL;
+        assert_ok(lern_memory_open(&memory, path.text));
+        assert_ok(lern_memory_open(&twin, path.text));
+        assert_ok(lern_memory_merge(memory, twin));
+        assert_ok(lern_memory_save(memory, path.text, NULL));
+        lern_memory_free(memory);
+        lern_memory_free(twin);
+        assert_ok(lern_check_file(path.text, NULL));
+    }
+    lern_cues *cues = NULL;
+    save_cues(true);
+    assert_ok(lern_cues_open(&cues, path.text));
+    for (int round = 0; round < 700; round++)
+        assert_ok(lern_cues_merge(cues, cues, NULL));
+    assert_ok(lern_cues_save(cues, path.text, NULL));
+    lern_cues_free(cues);
+    assert_ok(lern_check_file(path.text, NULL));
+}
+
 static bool count_down(void *context, uint64_t done, uint64_t total)
 {
     assert_true(done <= total);
@@ -217,6 +241,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(contents_that_disagree_are_noticed),
         cmocka_unit_test(a_cell_or_a_number_that_was_changed_is_noticed),
+        cmocka_unit_test(counts_that_keep_doubling_leave_a_sound_file),
         cmocka_unit_test(any_allocation_call_or_report_may_fail),
         cmocka_unit_test(cues_from_another_unicode_are_indexed_again),
     };
