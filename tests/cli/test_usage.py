@@ -25,7 +25,7 @@ def test_examples_in_the_help_work(command):
 
 
 @pytest.mark.parametrize(
-    "page", ["command.md", "input.md", "patterns.md", "cues.md", "matching.md", "solving.md"]
+    "page", ["../README.md", "command.md", "input.md", "patterns.md", "cues.md", "matching.md", "solving.md"]
 )
 def test_examples_in_the_docs_print_what_they_show(page):
     """Scores and sizes move with tuning, so only their form is compared."""
