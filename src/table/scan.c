@@ -53,6 +53,7 @@ typedef struct visit {
     lern_shortlist *list;
     const lern_pooling *pooling;
     lern_stripes *stripes; /* that the sums are of, or NULL for all */
+    size_t first_row;      /* no row of the block comes before it */
     unsigned sized_in;     /* the space of the sizes */
     const lern_outside *outside;
     uint32_t gain, prior_bonus, outside_bonus;
@@ -85,8 +86,10 @@ static uint32_t least_size_cost(const visit *at)
 static uint32_t needed_sum(const visit *at)
 {
     const lern_block_header *header = &at->block->header;
-    const int64_t lacking =
-        (int64_t)lern_shortlist_floor(at->list) - BASE_RANK - most_bonus(at) + least_size_cost(at);
+    /* A tie loses if every row still to be offered comes after the list's last. */
+    const uint32_t floor = lern_shortlist_floor(at->list);
+    const bool loses_ties = !lern_shortlist_wants(at->list, floor, at->first_row);
+    const int64_t lacking = (int64_t)floor + loses_ties - BASE_RANK - most_bonus(at) + least_size_cost(at);
     const uint32_t needed = lacking <= 0 ? 1 : (uint32_t)((lacking - 1) / at->gain + 1);
     const bool may_be_exact =
         at->whole_sum && header->least_size <= at->whole_sum && at->whole_sum <= header->most_size;
@@ -126,8 +129,8 @@ static lern_status offer(const visit *at, lern_column_sum found)
     }
     if (at->outside->count)
         rank += (uint32_t)(lern_outside_level(at->outside, segment->first_row + row) * at->outside_bonus);
-    bool admitted = true;
-    if (at->pooling->admit)
+    bool admitted = lern_shortlist_wants(at->list, rank, segment->first_row + row);
+    if (admitted && at->pooling->admit)
         LERN_TRY(at->pooling->admit(at->pooling->context, at->space, segment->first_row + row, &admitted));
     if (admitted)
         lern_shortlist_offer(at->list, rank, segment->first_row + row);
@@ -272,6 +275,9 @@ static lern_status visit_phrases(const lern_table *table, lern_workspace *space,
                 .outside = &query->outside,
                 .gain = LERN_PHRASE_GAIN,
                 .prior_bonus = table->schema.prior_column < 0 ? 0 : LERN_PHRASE_PRIOR_BONUS};
+    /* Phrases lie in the order of their rows. */
+    LERN_TRY(lern_block_row(block, 0, &at.first_row));
+    at.first_row += block->segment->first_row;
     if (query->cues.count == 1 || query->pooling.is_on) {
         at.sized_in = query->pooling.is_on ? 0 : lern_space_of(&table->schema, cues[0].column);
         at.outside_bonus = at.gain * cues[0].weight * 5 / 4;

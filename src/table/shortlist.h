@@ -28,6 +28,12 @@ static inline uint32_t lern_shortlist_floor(const lern_shortlist *list)
     return (uint32_t)(list->entries.items[0] >> 32);
 }
 
+/* Whether a row would get in. */
+static inline bool lern_shortlist_wants(const lern_shortlist *list, uint32_t rank, size_t row)
+{
+    return ((uint64_t)rank << 32 | (uint32_t)~row) > list->entries.items[0];
+}
+
 /* Writes the rows, in no order, and gives their number. */
 static inline size_t lern_shortlist_rows(const lern_shortlist *list, lern_hit *rows)
 {

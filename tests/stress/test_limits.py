@@ -141,5 +141,5 @@ def test_costs_grow_with_the_input_and_not_with_its_square(shape):
     for command, ((seconds, megabytes), (more_seconds, more_megabytes)) in costs.items():
         print(f"{shape}: {command}: {seconds:.2f} to {more_seconds:.2f} s, {more_megabytes:.0f} MB")
         # Caches, sorting and further blocks add something, where a square would give a hundred times.
-        assert more_seconds < 40 * max(seconds, 0.02)
+        assert more_seconds < 25 * max(seconds, 0.02)
         assert more_megabytes < 12 * megabytes
