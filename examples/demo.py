@@ -10,7 +10,6 @@ import subprocess
 import sys
 import textwrap
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,13 +17,11 @@ import rhyme_table
 
 WORD_LIST = Path("/usr/share/dict/american-english-insane")
 MISSPELLINGS = Path("/usr/lib/python3/dist-packages/codespell_lib/data/dictionary.txt")
-WORDNET = [Path(f"/usr/share/wordnet/data.{part}") for part in ("noun", "verb", "adj", "adv")]
-PRONUNCIATIONS = Path("/usr/share/pocketsphinx/model/en-us/cmudict-en-us.dict")
 PACKAGES = {
     "wamerican-insane": WORD_LIST,
     "codespell": MISSPELLINGS,
-    "wordnet-base": WORDNET[0],
-    "pocketsphinx-en-us": PRONUNCIATIONS,
+    "wordnet-base": rhyme_table.WORDNET[0],
+    "pocketsphinx-en-us": rhyme_table.PRONUNCIATIONS,
 }
 
 TYPOS = ("recieve", "nessecary", "rythm", "hipopotamous")
@@ -107,9 +104,8 @@ def say(text: str) -> None:
     print("\n" + textwrap.fill(text, WIDTH), flush=True)
 
 
-def lines_of(*paths: Path) -> Iterator[str]:
-    for path in paths:
-        yield from path.read_text(encoding="utf-8").splitlines()
+def lines_of(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").splitlines()
 
 
 def correct_a_batch(lern: Lern, known_words: set[str]) -> None:
@@ -130,7 +126,7 @@ def correct_a_batch(lern: Lern, known_words: set[str]) -> None:
 def correct_misspellings(lern: Lern) -> None:
     heading("1. Misspelt words")
     say("Learn SCOWL's largest list of American English. Each time shown is for a whole process.")
-    words = list(lines_of(WORD_LIST))
+    words = lines_of(WORD_LIST)
     shutil.copyfile(WORD_LIST, lern.folder / "words.txt")
     lern.learn("words.txt", "words.lern", len(words))
     say("The best few words for a cue, with their scores:")
@@ -142,7 +138,7 @@ def correct_misspellings(lern: Lern) -> None:
 def answer_questions(lern: Lern) -> None:
     heading("2. Two vague cues, one word")
     say("Learn a table of words, their meanings (WordNet) and the ways their last sound is spelt (CMUdict).")
-    entries = list(rhyme_table.entries(lines_of(*WORDNET), lines_of(PRONUNCIATIONS)))
+    entries = rhyme_table.from_debian()
     with (lern.folder / "rhymes.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows([rhyme_table.Entry._fields, *entries])
     lern.learn("rhymes.csv", "rhymes.lern", len(entries))

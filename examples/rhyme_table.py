@@ -7,7 +7,11 @@ dictionary. A word's rhyme lists the ways that its last sound is spelt, in any w
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import NamedTuple
+
+WORDNET = [Path(f"/usr/share/wordnet/data.{part}") for part in ("noun", "verb", "adj", "adv")]
+PRONUNCIATIONS = Path("/usr/share/pocketsphinx/model/en-us/cmudict-en-us.dict")
 
 Sound = tuple[str, ...]  # ARPAbet phones, such as ("OW", "S", "T")
 
@@ -96,3 +100,9 @@ def entries(synsets: Iterable[str], pronunciations: Iterable[str]) -> Iterator[E
         sound = sounds[word]
         rhymes = dict.fromkeys([*spellings[sound], spelling_of(sound, word)])
         yield Entry(word, "; ".join(definitions[word]), " ".join(rhymes))
+
+
+def from_debian() -> list[Entry]:
+    """From the packages wordnet-base and pocketsphinx-en-us."""
+    synsets = (line for path in WORDNET for line in path.read_text(encoding="utf-8").splitlines())
+    return list(entries(synsets, PRONUNCIATIONS.read_text(encoding="utf-8").splitlines()))

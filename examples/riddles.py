@@ -14,7 +14,6 @@ from typing import NamedTuple
 import lernmatrix as lm
 import numpy as np
 import rhyme_table
-from demo import PRONUNCIATIONS, WORDNET
 from numpy.typing import NDArray
 
 RIDDLES = Path(__file__).with_suffix(".csv")  # Wiles's comes first
@@ -62,8 +61,7 @@ def read_riddles() -> list[Riddle]:
 
 def read_entries() -> Iterable[rhyme_table.Entry]:
     try:
-        synsets = [line for path in WORDNET for line in path.read_text(encoding="utf-8").splitlines()]
-        return rhyme_table.entries(synsets, PRONUNCIATIONS.read_text(encoding="utf-8").splitlines())
+        return rhyme_table.from_debian()
     except FileNotFoundError as error:
         sys.exit(f"{error.filename} is missing: install Debian's wordnet-base and pocketsphinx-en-us")
 

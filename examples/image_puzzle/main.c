@@ -3,12 +3,7 @@
  * Nine masks cover the image. Their cells are learnt from the goal, so each mask's active cell says which
  * piece is under it: that is a sub-vector, and a noisy start gives the same ones as a clean start. The
  * darkest piece is the gap. The images are square binary PGMs, and the output has one for each state. */
-#include <lern/masks.h>
-#include <lern/productions.h>
-
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "example.h"
 
 enum {
     ACROSS = 3,
@@ -17,18 +12,6 @@ enum {
     FRAMES_ACROSS = 8,
     MARGIN = 6
 };
-
-static _Noreturn void fail(const char *subject, const char *reason)
-{
-    (void)fprintf(stderr, "%s: %s\n", subject, reason);
-    _Exit(2);
-}
-
-static void check(lern_status status)
-{
-    if (status != LERN_OK)
-        fail("liblern", lern_error());
-}
 
 static long read_header_number(FILE *file)
 {
@@ -43,13 +26,13 @@ static lern_images read_image(const char *path, uint8_t *pixels)
     FILE *file = fopen(path, "rb");
     char magic[2];
     if (!file || fread(magic, 1, 2, file) != 2 || memcmp(magic, "P5", 2) != 0)
-        fail(path, "cannot be read as a binary PGM");
+        stop(path, "cannot be read as a binary PGM");
     const size_t side = (size_t)read_header_number(file), height = (size_t)read_header_number(file);
     if (read_header_number(file) != 255 || side != height || side == 0 || side % ACROSS ||
         side > LONGEST_SIDE)
-        fail(path, "must be an 8-bit square whose side is a multiple of 3, up to 999");
+        stop(path, "must be an 8-bit square whose side is a multiple of 3, up to 999");
     if (fgetc(file) == EOF || fread(pixels, side, side, file) != side)
-        fail(path, "is cut short");
+        stop(path, "is cut short");
     (void)fclose(file);
     return (lern_images){pixels, 1, side, side, 1};
 }
@@ -96,9 +79,7 @@ static void write_film(const char *path, const lern_masks *masks, const lern_pro
     static uint8_t frame[LONGEST_SIDE * LONGEST_SIDE];
     const size_t pitch = side + MARGIN, width = FRAMES_ACROSS * pitch;
     const size_t height = (plan->length / FRAMES_ACROSS + 1) * pitch;
-    uint8_t *film = malloc(width * height);
-    if (!film)
-        fail(path, "out of memory");
+    uint8_t *film = allocate(width, height);
     memset(film, 255, width * height);
     for (size_t step = 0, count = MASKS; step <= plan->length; step++) {
         check(lern_masks_decode(masks, (lern_pattern){state, count}, frame));
@@ -112,7 +93,7 @@ static void write_film(const char *path, const lern_masks *masks, const lern_pro
     FILE *file = fopen(path, "wb");
     if (!file || fprintf(file, "P5\n%zu %zu\n255\n", width, height) < 0 ||
         fwrite(film, width, height, file) != height || fclose(file) != 0)
-        fail(path, "cannot be written");
+        stop(path, "cannot be written");
     free(film);
 }
 
@@ -120,7 +101,7 @@ int main(int argc, char **argv)
 {
     static uint8_t pixels[2][LONGEST_SIDE * LONGEST_SIDE];
     if (argc != 4)
-        fail("usage", "lern-image-puzzle START.pgm GOAL.pgm OUT.pgm");
+        stop("usage", "lern-image-puzzle START.pgm GOAL.pgm OUT.pgm");
     const lern_images start_image = read_image(argv[1], pixels[0]),
                       goal_image = read_image(argv[2], pixels[1]);
 
@@ -133,7 +114,7 @@ int main(int argc, char **argv)
     check(lern_masks_learn(&masks, &goal_image, &mask_options));
     lern_masks_describe(masks, &code);
     if (code.cells.count != MASKS)
-        fail(argv[2], "its nine pieces must all differ");
+        stop(argv[2], "its nine pieces must all differ");
     check(lern_masks_encode(masks, &start_image, NULL, start));
     check(lern_masks_encode(masks, &goal_image, NULL, goal));
 

@@ -8,6 +8,7 @@ enum {
     GIVEN = 3,
     SHAPES = 4,
     COLOURS = 4,
+    KINDS = SHAPES * COLOURS,
     GRID = 5, /* 16 kinds in 25 places are 400 cells, near the paper's ideal of 409 */
     SHOWN = 3,
     SQUARE = 40,
@@ -15,7 +16,7 @@ enum {
     PANEL = GRID * SQUARE + MARGIN
 };
 
-static const lern_scene_code code = {OBJECTS, SHAPES *COLOURS, GRID, GRID};
+static const lern_scene_code code = {OBJECTS, KINDS, GRID, GRID};
 
 static void invent(lern_scene_object *scene, uint64_t *seed)
 {

@@ -1,12 +1,11 @@
 /* Reruns the paper's Box 1, Table 1 and three-cue simulation, and sets the results beside its own.
  *
- *     lern-two-cues [PLOT.svg [TRIALS]]
+ * Usage: lern-two-cues [PLOT.svg [TRIALS]]
  *
  * The paper's strengths are scaled already, so they are added as they are. */
 #include "plot.h"
 
-#include <stdio.h>
-#include <stdlib.h>
+#include "example.h"
 
 static const design box_one = {{{0.9, 0.1, 0}, {0, 0.1, 0.9}}};
 static const design two_cues = {{{0.9, 0.6, 0}, {0, 0.6, 0.9}}};
@@ -37,20 +36,19 @@ static const experiment experiments[] = {
     {0},
 };
 
-int main(int count, char **words)
+int main(int argc, char **argv)
 {
-    char *end = "";
-    const long trials = count > 2 ? strtol(words[2], &end, 10) : 20000;
-    if (count > 3 || (count > 1 && words[1][0] == '-') || *end || trials < 1 || trials > 100000000)
-        fail("usage: lern-two-cues [PLOT.svg [TRIALS]]");
+    if (argc > 3 || (argc > 1 && argv[1][0] == '-'))
+        stop("usage", "lern-two-cues [PLOT.svg [TRIALS]]");
+    const size_t trials = argc > 2 ? count_argument(argv[2], 1, 100000000) : 20000;
     printf("Box 1\n  paper  0.01 T2\n  ours   ");
     print_intersection(&box_one);
-    printf("\n\nThe paper ran 100 trials of each simulation, and we run %ld.\n", trials);
+    printf("\n\nThe paper ran 100 trials of each simulation, and we run %zu.\n", trials);
     for (const experiment *each = experiments; each->title; each++) {
         simulate(each, (unsigned)trials);
         print_outcomes(each);
     }
-    if (count > 1)
-        plot_outcomes(experiments, words[1]);
+    if (argc > 1)
+        plot_outcomes(experiments, argv[1]);
     return 0;
 }

@@ -1,6 +1,6 @@
 #include "plot.h"
 
-#include <stdio.h>
+#include "example.h"
 
 enum {
     WIDTH = 660,
@@ -32,15 +32,12 @@ void print_outcomes(const experiment *what)
         printf("  %-16s %6.0f %6.1f\n", label_of(each).text, each->paper, each->ours);
 }
 
-/* The stream remembers any error until it is closed. */
-#define put(file, ...) (void)fprintf(file, __VA_ARGS__)
-
-static void plot_bar(FILE *file, int top, double percent, const char *colour)
+static void plot_bar(FILE *svg, int top, double percent, const char *colour)
 {
     const double length = percent * PIXELS_PER_PERCENT;
-    put(file, "<rect x='%d' y='%d' width='%.1f' height='11' fill='%s'/>\n", BARS_LEFT, top, length, colour);
-    put(file, "<text x='%.1f' y='%d' font-size='11'>%.0f</text>\n", BARS_LEFT + length + 4, top + 10,
-        percent);
+    draw(svg, "<rect x='%d' y='%d' width='%.1f' height='11' fill='%s'/>\n", BARS_LEFT, top, length, colour);
+    draw(svg, "<text x='%.1f' y='%d' font-size='11'>%.0f</text>\n", BARS_LEFT + length + 4, top + 10,
+         percent);
 }
 
 void plot_outcomes(const experiment *all, const char *path)
@@ -50,27 +47,19 @@ void plot_outcomes(const experiment *all, const char *path)
     for (const experiment *what = all; what->title; what++, height += TITLE_HEIGHT)
         for (const outcome *each = what->outcomes; each->cues; each++)
             height += ROW_HEIGHT;
-    FILE *file = fopen(path, "w");
-    if (!file)
-        fail("the plot's file cannot be created");
-    put(file, "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' ",
-        WIDTH, height);
-    put(file, "font-size='13'>\n<rect width='100%%' height='100%%' fill='white'/>\n");
-    put(file, "<text x='10' y='22'>Percent of trials won: <tspan fill='%s'>&#9632; the paper</tspan> ",
-        paper);
-    put(file, "<tspan fill='%s'>&#9632; Lernmatrix</tspan></text>\n", ours);
+    FILE *svg = svg_open(path, WIDTH, height);
+    draw(svg, "<text x='10' y='22'>Percent of trials won: <tspan fill='%s'>&#9632; the paper</tspan> ",
+         paper);
+    draw(svg, "<tspan fill='%s'>&#9632; Lernmatrix</tspan></text>\n", ours);
     for (const experiment *what = all; what->title; what++) {
-        put(file, "<text x='10' y='%d' font-weight='bold'>%s</text>\n", top + 22, what->title);
+        draw(svg, "<text x='10' y='%d' font-weight='bold'>%s</text>\n", top + 22, what->title);
         top += TITLE_HEIGHT;
         for (const outcome *each = what->outcomes; each->cues; each++, top += ROW_HEIGHT) {
-            put(file, "<text x='%d' y='%d' text-anchor='end'>%s</text>\n", BARS_LEFT - 8, top + 16,
-                label_of(each).text);
-            plot_bar(file, top, each->paper, paper);
-            plot_bar(file, top + 12, each->ours, ours);
+            draw(svg, "<text x='%d' y='%d' text-anchor='end'>%s</text>\n", BARS_LEFT - 8, top + 16,
+                 label_of(each).text);
+            plot_bar(svg, top, each->paper, paper);
+            plot_bar(svg, top + 12, each->ours, ours);
         }
     }
-    put(file, "</svg>\n");
-    const bool failed = ferror(file);
-    if (fclose(file) != 0 || failed)
-        fail("the plot cannot be written");
+    svg_close(svg, path);
 }

@@ -1,21 +1,8 @@
 #include "simulate.h"
 
+#include "example.h"
+
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-void fail(const char *message)
-{
-    (void)fprintf(stderr, "lern-two-cues: %s\n", message);
-    exit(2);
-}
-
-static void check(lern_status status)
-{
-    if (status != LERN_OK)
-        fail(lern_error());
-}
 
 static lern_cues *learn(const design *wanted)
 {

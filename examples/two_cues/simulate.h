@@ -29,8 +29,6 @@ typedef struct experiment {
     outcome *outcomes; /* one with no cues ends them */
 } experiment;
 
-_Noreturn void fail(const char *message);
-
 /* Prints the tensor method's output for C1 and C2 on orthonormal vectors. */
 void print_intersection(const design *links);
 

@@ -1,10 +1,9 @@
-import os
 import re
 import subprocess
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
-PROGRAM = Path(os.environ.get("LERN", ROOT / "build" / "lern")).parent / "lern-image-puzzle"
+from command_line import LERN, ROOT
+
+PROGRAM = LERN.with_name("lern-image-puzzle")
 START, GOAL = (ROOT / "examples" / "image_puzzle" / name for name in ("start.pgm", "goal.pgm"))
 SIDE, PITCH = 72, 78
 

@@ -1,19 +1,16 @@
 """The pattern memory's examples: their figures and their pictures."""
 
 import csv
-import os
 import re
 import subprocess
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-
-BUILD = Path(os.environ.get("LERN", Path(__file__).parents[2] / "build" / "lern")).parent
+from command_line import LERN
 
 
 def run(name, *arguments):
-    command = [BUILD / f"lern-{name}", *map(str, arguments)]
+    command = [LERN.parent / f"lern-{name}", *map(str, arguments)]
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 

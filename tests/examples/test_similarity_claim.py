@@ -1,14 +1,11 @@
-import os
 from collections import Counter
-from pathlib import Path
 from statistics import correlation
 from xml.etree import ElementTree
 
 import pytest
 import random_worlds
 import similarity_claim
-
-LERN = Path(os.environ.get("LERN", Path(__file__).parents[2] / "build" / "lern"))
+from command_line import LERN
 
 
 def test_correlation_weighs_each_state_and_leaves_out_the_goal():

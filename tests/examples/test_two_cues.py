@@ -1,21 +1,19 @@
 """The rerun of the paper's experiments, against an independent simulation of 20,000 trials."""
 
-import os
 import re
 import subprocess
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from command_line import LERN
 
-BUILD = Path(os.environ.get("LERN", Path(__file__).parents[2] / "build" / "lern")).parent
 TABLE_ONE = [90, 10, 0, 0, 10, 90, 10, 80, 10]
 THREE_CUES = [18, 18, 18, 31, 31, 31, 18, 18, 18, 46]
 
 
 def test_the_papers_results_are_met_and_centring_beats_them(tmp_path):
     plot = tmp_path / "plot.svg"
-    printed = subprocess.check_output([BUILD / "lern-two-cues", plot, "4000"], text=True)
+    printed = subprocess.check_output([LERN.parent / "lern-two-cues", plot, "4000"], text=True)
     assert "ours   0.000000 T1 + 0.010000 T2 + 0.000000 T3" in printed
     *added, two_centred, three_centred = map(float, re.findall(r"-> T\d +\d+ +([\d.]+)", printed))
     assert added == pytest.approx(TABLE_ONE + THREE_CUES, abs=3)

@@ -1,0 +1,17 @@
+function(add_example name)
+  add_executable(lern-${name} ${ARGN})
+  target_include_directories(lern-${name} PRIVATE .)
+  target_link_libraries(lern-${name} PRIVATE lern_static)
+  set_target_properties(lern-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endfunction()
+
+add_example(image-puzzle image_puzzle/main.c)
+add_example(two-cues two_cues/main.c two_cues/plot.c two_cues/simulate.c)
+
+if(LERN_TESTS OR LERN_PICTURES)
+  pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng zlib)
+  add_example(plot-noise patterns/plot_noise.c)
+  add_example(recall-scene patterns/recall_scene.c)
+  add_example(complete-images patterns/complete_images.c)
+  target_link_libraries(lern-complete-images PRIVATE PkgConfig::PNG)
+endif()
