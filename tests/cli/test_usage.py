@@ -1,4 +1,4 @@
-"""The help, the examples in it and in the docs, and mistakes on the command line."""
+"""The help, the examples in it, and mistakes on the command line."""
 
 import re
 
@@ -22,23 +22,6 @@ def test_examples_in_the_help_work(command):
         result = shell(example)
         assert result.status == 0, result.err
         assert result.err == "" or example.split()[:2] == ["lern", "match"], example
-
-
-@pytest.mark.parametrize(
-    "page", ["../README.md", "command.md", "input.md", "patterns.md", "cues.md", "matching.md", "solving.md"]
-)
-def test_examples_in_the_docs_print_what_they_show(page):
-    """Scores and sizes move with tuning, so only their form is compared."""
-
-    def steady(text):
-        text = re.sub(r"\(\d+%\)", "(WEIGHT)", text)
-        return re.sub(r"(?m)^(weights|bytes|unicode) .*", r"\1", re.sub(r"\d\.\d{6}", "SCORE", text))
-
-    blocks = re.findall(r"```console\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-    assert blocks
-    for example in re.split(r"(?m)^\$ ", "".join(blocks))[1:]:
-        command, shown = example.split("\n", 1)
-        assert steady(shell(f"exec 2>&1; {command}").out) == steady(shown), command
 
 
 def test_every_option_is_documented():

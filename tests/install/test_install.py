@@ -26,7 +26,7 @@ def options_of(command):
 
 
 @pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
+def prefix(tmp_path_factory, own_manifest):
     """Staged and then moved into place, as a packager does."""
     folder = tmp_path_factory.mktemp("install")
     prefix = folder / "my prefix"
@@ -43,7 +43,7 @@ def libraries(prefix):
 
 @pytest.fixture
 def program(tmp_path):
-    return shutil.copytree(Path(__file__).parent / "program", tmp_path / "program")
+    return shutil.copytree(ROOT / "examples" / "program", tmp_path / "program")
 
 
 def needs_shared_library(executable):

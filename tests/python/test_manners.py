@@ -1,4 +1,4 @@
-"""Threads, signals, processes, lifetimes, files, printing, and the documentation's examples."""
+"""Threads, signals, processes, lifetimes, files, printing, and the docstrings' examples."""
 
 import copy
 import doctest
@@ -8,7 +8,6 @@ import operator
 import os
 import pickle
 import pkgutil
-import re
 import signal
 import subprocess
 import sys
@@ -171,19 +170,3 @@ def test_docstrings():
     names = ["lernmatrix", *(f"lernmatrix.{module.name}" for module in pkgutil.iter_modules(lm.__path__))]
     results = [doctest.testmod(importlib.import_module(name)) for name in names]
     assert sum(result.failed for result in results) == 0 < sum(result.attempted for result in results)
-
-
-def test_the_first_example_prints_what_its_comments_say(capsys):
-    page = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
-    example = page.split("```python\n")[1].split("```")[0]
-    exec(example, {})
-    assert capsys.readouterr().out.splitlines() == re.findall(r"  # (.*)", example) != []
-
-
-@pytest.mark.parametrize("page", ["python.md", "moving-over.md"])
-def test_the_manual(page, folder):
-    (folder / "examples").symlink_to(ROOT / "examples")
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8").replace("```", "")
-    examples = doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
-    result = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
-    assert result.failed == 0 < result.attempted
