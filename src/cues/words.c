@@ -6,17 +6,12 @@
 #include <utf8proc.h>
 #include <xxhash.h>
 
-/* What makes two names one word: their characters in upper case, with accents decomposed. */
+/* What makes two names one word: their characters with accents decomposed, and then in upper case. Some, such
+ * as Greek's small iota with two accents, have an upper case only once decomposed. */
 typedef struct word_key {
     size_t size; /* in bytes; 0 for a name that is not UTF-8 */
     int32_t characters[2 * LERN_MAX_WORD_BYTES];
 } word_key;
-
-static int32_t to_upper(int32_t character, void *unused)
-{
-    (void)unused;
-    return utf8proc_toupper(character);
-}
 
 static void make_key(word_key *key, lern_text name)
 {
@@ -29,9 +24,11 @@ static void make_key(word_key *key, lern_text name)
         any |= byte;
     }
     if (any >= 0x80)
-        count = utf8proc_decompose_custom((const uint8_t *)name.bytes, count, key->characters, room,
-                                          UTF8PROC_DECOMPOSE, to_upper, NULL);
+        count =
+            utf8proc_decompose((const uint8_t *)name.bytes, count, key->characters, room, UTF8PROC_DECOMPOSE);
     key->size = count > 0 && count <= room ? (size_t)count * sizeof *key->characters : 0;
+    for (size_t i = 0; any >= 0x80 && i < key->size / sizeof *key->characters; i++)
+        key->characters[i] = utf8proc_toupper(key->characters[i]);
 }
 
 static uint64_t hash_of(lern_text name)

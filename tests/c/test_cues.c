@@ -280,6 +280,22 @@ static void names_ignore_case_and_near_ones_are_offered(void **state)
     lern_cues_free(memory);
 }
 
+/* The small iota and omega here have no upper case until they are decomposed. */
+static void names_ignore_their_normal_form(void **state)
+{
+    (void)state;
+    const lern_text names[] = {lern_text_of("\u03B9\u0308\u0301"), lern_text_of("\u03AA\u0301"),
+                               lern_text_of("\u03C9\u0342"), lern_text_of("\u03A9\u0342")};
+    lern_links *links = NULL;
+    assert_ok(lern_links_new(&links, NULL));
+    assert_ok(lern_links_add(links, lern_text_of("\u0390"), lern_text_of("\u1FF6"), 1));
+    lern_cues *memory = learnt_from(links);
+    uint32_t words[4];
+    assert_ok(lern_cues_find(memory, names, 4, words));
+    assert_memory_equal(words, ((uint32_t[]){0, 0, 1, 1}), sizeof words);
+    lern_cues_free(memory);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -289,6 +305,7 @@ int main(void)
         cmocka_unit_test(bad_links_are_refused_whole),
         cmocka_unit_test(bad_queries_are_refused),
         cmocka_unit_test(names_ignore_case_and_near_ones_are_offered),
+        cmocka_unit_test(names_ignore_their_normal_form),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
