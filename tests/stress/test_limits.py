@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from command_line import LERN, random_words, write
+from command_line import LERN, lern, random_words, write
 from memories import FULL, succeed
 
 MEGABYTE = 1 << 20
@@ -94,6 +94,15 @@ def test_the_widest_and_longest_rows_are_learnt():
 def test_a_megabyte_of_accents_is_folded_quickly():
     write("accents.txt", "ghost a" + "\u0301\u0316" * (MEGABYTE // 4 - 2))
     assert capped("recall accents.txt ghost --threads 1", megabytes=256, seconds=5)[0] == 0
+
+
+@pytest.mark.skipif(not FULL, reason="it takes seconds, so only `make stress` runs it")
+def test_there_may_be_more_threads_than_openblas_has_buffers():
+    write("links.csv", "cue,target\nghost,host\n")
+    write("cues.txt", "ghost\n" * 256 * 256)
+    options = ["--as=cues", "--vectors=random", "--dimensions=1024", "--method=sum", "--threads=256", "-k1"]
+    result = lern("recall", "links.csv", "--each", "cues.txt", *options)
+    assert (result.status, result.err) == (0, "")
 
 
 def words(count):
