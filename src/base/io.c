@@ -8,6 +8,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 #ifdef __linux__
+#include <endian.h>
+#include <linux/limits.h>
+#include <linux/posix_acl.h>
+#include <linux/posix_acl_xattr.h>
 #include <sys/xattr.h>
 #endif
 
@@ -138,6 +142,11 @@ bool lern_io_sync(int descriptor)
     return CALL(fsync(descriptor)) == 0;
 }
 
+bool lern_io_sync_folder(int folder)
+{
+    return lern_io_sync(folder) || errno == EINVAL;
+}
+
 bool lern_io_lock(int descriptor)
 {
     return CALL(flock(descriptor, LOCK_EX)) == 0;
@@ -148,9 +157,13 @@ bool lern_io_try_shared_lock(int descriptor)
     return CALL(flock(descriptor, LOCK_SH | LOCK_NB)) == 0;
 }
 
-void lern_io_unlock(int descriptor)
+void lern_io_release(int descriptor)
 {
-    (void)flock(descriptor, LOCK_UN);
+    const int error = errno;
+    if (descriptor >= 0)
+        (void)flock(descriptor, LOCK_UN);
+    (void)lern_io_close(descriptor);
+    errno = error;
 }
 
 bool lern_io_set_owner(int descriptor, uid_t owner, gid_t group)
@@ -173,25 +186,17 @@ bool lern_io_remove(int folder, const char *name)
     return CALL(unlinkat(folder, name, 0)) == 0;
 }
 
-bool lern_io_make_folder(const char *path, mode_t mode, bool exactly)
+bool lern_io_make_folder(const char *path, mode_t mode)
 {
-    return (CALL(mkdir(path, mode)) == 0 || errno == EEXIST) && (!exactly || CALL(chmod(path, mode)) == 0);
+    return CALL(mkdir(path, mode)) == 0 || errno == EEXIST;
 }
 
-void lern_io_clear_folder(const char *path, bool (*is_chosen)(const void *context, const char *name),
-                          const void *context)
+bool lern_io_remove_folder(const char *path)
 {
-    DIR *folder = opendir(path);
-    if (!folder)
-        return;
-    for (const struct dirent *entry = NULL; (entry = readdir(folder));)
-        if (is_chosen(context, entry->d_name))
-            (void)lern_io_remove(dirfd(folder), entry->d_name);
-    (void)closedir(folder);
-    (void)rmdir(path);
+    return CALL(rmdir(path)) == 0;
 }
 
-void lern_io_visit_folder(int folder, size_t most, void (*visit)(int folder, const char *name))
+void lern_io_visit_folder(int folder, size_t most, lern_io_visitor visit, const void *context)
 {
     const int descriptor = lern_io_open(folder, ".", O_RDONLY | O_DIRECTORY, 0);
     DIR *names = descriptor >= 0 ? fdopendir(descriptor) : NULL;
@@ -200,7 +205,7 @@ void lern_io_visit_folder(int folder, size_t most, void (*visit)(int folder, con
         return;
     }
     for (const struct dirent *entry = NULL; most > 0 && (entry = readdir(names)); most--)
-        visit(folder, entry->d_name);
+        visit(context, folder, entry->d_name);
     (void)closedir(names);
 }
 
@@ -213,13 +218,19 @@ void lern_io_start_sync(int descriptor, size_t size, uint64_t offset)
     (void)sync_file_range(descriptor, (off_t)offset, (off_t)size, SYNC_FILE_RANGE_WRITE);
 }
 
-bool lern_io_copy_acl(int descriptor, const char *path)
+bool lern_io_copy_acl(int descriptor, bool is_folder, const char *path)
 {
     static const char attribute[] = "system.posix_acl_access";
-    char list[4096]; /* about 500 entries, which is as many as ext4 holds */
-    const ssize_t size = CALL(getxattr(path, attribute, list, sizeof list));
+    struct {
+        struct posix_acl_xattr_header header;
+        struct posix_acl_xattr_entry entries[XATTR_SIZE_MAX / sizeof(struct posix_acl_xattr_entry)];
+    } list;
+    const ssize_t size = CALL(getxattr(path, attribute, &list, sizeof list));
+    for (ssize_t i = 0; is_folder && i < size / (ssize_t)sizeof *list.entries; i++)
+        if (list.entries[i].e_perm & htole16(ACL_READ))
+            list.entries[i].e_perm |= htole16(ACL_EXECUTE);
     if (size >= 0)
-        return CALL(fsetxattr(descriptor, attribute, list, (size_t)size, 0)) == 0;
+        return CALL(fsetxattr(descriptor, attribute, &list, (size_t)size, 0)) == 0;
     if (errno != ENODATA)
         return errno == ENOTSUP;
     return CALL(fremovexattr(descriptor, attribute)) == 0 || errno == ENODATA || errno == ENOTSUP;
@@ -245,9 +256,9 @@ void lern_io_start_sync(int descriptor, size_t size, uint64_t offset)
     (void)descriptor, (void)size, (void)offset;
 }
 
-bool lern_io_copy_acl(int descriptor, const char *path)
+bool lern_io_copy_acl(int descriptor, bool is_folder, const char *path)
 {
-    (void)descriptor, (void)path;
+    (void)descriptor, (void)is_folder, (void)path;
     return true;
 }
 

@@ -18,6 +18,12 @@ bool lern_io_close(int descriptor);
 
 bool lern_io_stat(const char *path, struct stat *about);
 bool lern_io_stat_open(int descriptor, struct stat *about);
+
+static inline bool lern_io_is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 /* Writes a NUL-terminated target. EINVAL means that `path` is not a symbolic link. */
 bool lern_io_read_link(const char *path, char *target, size_t capacity);
 
@@ -31,18 +37,23 @@ bool lern_io_write(int descriptor, const void *bytes, size_t size, uint64_t offs
 /* A hint that lets the disk work while the caller prepares more. */
 void lern_io_start_sync(int descriptor, size_t size, uint64_t offset);
 bool lern_io_sync(int descriptor);
+/* A file system that cannot sync folders is no failure. */
+bool lern_io_sync_folder(int folder);
 
-/* Waits for the only lock on a file or folder. It lasts until it is released, or the descriptor closes. */
+/* Waits for the only lock on a file or folder. */
 bool lern_io_lock(int descriptor);
 /* Takes a shared lock, unless it would have to wait. */
 bool lern_io_try_shared_lock(int descriptor);
-void lern_io_unlock(int descriptor);
+/* Unlocks and closes: closing alone would leave the lock with a mapping or a forked child. Accepts -1, and
+ * keeps errno. */
+void lern_io_release(int descriptor);
 
 /* An owner or group of -1 is left as it is. */
 bool lern_io_set_owner(int descriptor, uid_t owner, gid_t group);
 bool lern_io_set_mode(int descriptor, mode_t mode);
-/* Gives the file the access control list of `path`, or none if that has none. */
-bool lern_io_copy_acl(int descriptor, const char *path);
+/* Gives the file the access control list of `path`, or none if that has none. A folder can be searched by
+ * whoever may read it. */
+bool lern_io_copy_acl(int descriptor, bool is_folder, const char *path);
 
 /* A file to write that vanishes with its descriptor, unless lern_io_link names it. Many systems and file
  * systems have no such thing. */
@@ -51,14 +62,12 @@ bool lern_io_link(int descriptor, int folder, const char *name);
 bool lern_io_rename(int folder, const char *from, const char *to);
 bool lern_io_remove(int folder, const char *name);
 
-/* A folder that exists already is no failure. With `exactly`, it gets `mode` whatever it had, and whatever
- * the umask. */
-bool lern_io_make_folder(const char *path, mode_t mode, bool exactly);
-/* Removes what it can of the chosen files, and then the folder if that leaves it empty. */
-void lern_io_clear_folder(const char *path, bool (*is_chosen)(const void *context, const char *name),
-                          const void *context);
+/* A folder that exists already is no failure. */
+bool lern_io_make_folder(const char *path, mode_t mode);
+bool lern_io_remove_folder(const char *path);
 /* Shows `visit` the first `most` names in a folder, or as many as can be read. */
-void lern_io_visit_folder(int folder, size_t most, void (*visit)(int folder, const char *name));
+typedef void (*lern_io_visitor)(const void *context, int folder, const char *name);
+void lern_io_visit_folder(int folder, size_t most, lern_io_visitor visit, const void *context);
 
 /* For tests: the call after the next `successes` fails, once, with `error` in errno. A negative number
  * disarms. Gives what was left of the previous countdown, which is negative if it fired. */

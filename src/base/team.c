@@ -41,16 +41,19 @@ lern_status lern_team_total_before(const lern_team *team, uint64_t own, uint64_t
 
 lern_status lern_team_agree(const lern_team *team, lern_status own)
 {
+    /* Agreeing on success allocates nothing, as it may follow a step that cannot be undone. */
+    uint64_t failures = own != LERN_OK;
+    team->sum(team->context, 0, &failures, 1);
+    if (failures == 0)
+        return LERN_OK;
     uint64_t *all = gather_values(team, own);
     if (!all)
         return LERN_NO_MEMORY;
     unsigned failed = 0;
-    while (failed < team->size && all[failed] == LERN_OK)
+    while (failed + 1 < team->size && all[failed] == LERN_OK)
         failed++;
-    const lern_status status = failed < team->size ? (lern_status)all[failed] : LERN_OK;
+    const lern_status status = (lern_status)all[failed];
     lern_free(all);
-    if (status == LERN_OK)
-        return LERN_OK;
     _Alignas(uint64_t) char message[LERN_ERROR_BYTES] = {0};
     if (failed == team->rank)
         (void)snprintf(message, sizeof message, "%s", lern_error());

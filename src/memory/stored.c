@@ -200,9 +200,9 @@ static lern_status open_at(lern_memory **memory, lern_place place)
     return status;
 }
 
-static lern_status save_shard(const void *memory, const char *path, const lern_run *run)
+static lern_status save_shard(const void *memory, lern_place place, const lern_run *run)
 {
-    return save_at(memory, true, LERN_AT_PATH(path), run);
+    return save_at(memory, true, place, run);
 }
 
 /* The shards open as one only if every member has learnt the same. */

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/io.h"
 #include "base/random.h"
+#include "store/access.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -84,8 +85,9 @@ static bool is_draft_name(const char *name)
 
 /* A writer locks its draft before the first byte, and holds it until the rename. So one that is not locked
  * has lost its writer, unless it is still empty and new. */
-static void remove_if_leftover(int folder, const char *name)
+void lern_draft_remove_if_leftover(const void *unused, int folder, const char *name)
 {
+    (void)unused;
     if (!is_draft_name(name))
         return;
     struct stat about;
@@ -109,33 +111,6 @@ static lern_status create(lern_draft *draft, mode_t mode)
     return draft->named ? LERN_OK : cannot_save(draft, errno);
 }
 
-/* EINVAL is an id that this user namespace does not map; ENOTSUP a file system without owners or modes. */
-static bool is_refusal(int error)
-{
-    return error == EPERM || error == EINVAL || error == ENOTSUP || error == ENOSYS;
-}
-
-/* The draft starts private, and no step here lets in anyone whom the old file kept out. */
-static lern_status copy_access(const lern_draft *draft, const struct stat *old)
-{
-    mode_t mode = old->st_mode & (S_IRWXU | S_IRWXG | S_IRWXO);
-    if (lern_io_set_owner(draft->descriptor, (uid_t)-1, old->st_gid)) {
-        if (!lern_io_copy_acl(draft->descriptor, draft->target))
-            return cannot_save(draft, errno);
-    } else if (is_refusal(errno)) {
-        /* The group changes, so it and the others get only what both had. */
-        const mode_t common = mode & (mode >> 3) & S_IRWXO;
-        mode = (mode & S_IRWXU) | common << 3 | common;
-    } else {
-        return cannot_save(draft, errno);
-    }
-    if (!lern_io_set_mode(draft->descriptor, mode) && !is_refusal(errno))
-        return cannot_save(draft, errno);
-    if (!lern_io_set_owner(draft->descriptor, old->st_uid, (gid_t)-1) && !is_refusal(errno))
-        return cannot_save(draft, errno);
-    return LERN_OK;
-}
-
 lern_status lern_draft_resolve(const char *path, char *target)
 {
     lern_draft draft = {.path = path};
@@ -153,13 +128,13 @@ lern_status lern_draft_open_folder(const char *path, int *folder)
     return LERN_OK;
 }
 
-lern_status lern_draft_begin(lern_draft *draft, const char *path)
+lern_status lern_draft_begin(lern_draft *draft, const char *path, const char *replaced)
 {
     *draft = (lern_draft){.path = path, .folder = -1, .descriptor = -1};
     if (!path || !path[0])
         return lern_fail(LERN_INVALID, "no file was named to save");
     struct stat old;
-    const bool replacing = lern_io_stat(path, &old);
+    const bool replacing = lern_io_stat(replaced, &old);
     if (!replacing && errno != ENOENT)
         return cannot_save(draft, errno);
     if (replacing && !S_ISREG(old.st_mode))
@@ -167,11 +142,13 @@ lern_status lern_draft_begin(lern_draft *draft, const char *path)
                          S_ISDIR(old.st_mode) ? "a directory" : "not a regular file");
     LERN_TRY(find_target(draft));
     LERN_TRY(open_folder(draft));
-    lern_io_visit_folder(draft->folder, MOST_NAMES_SEARCHED, remove_if_leftover);
+    lern_io_visit_folder(draft->folder, MOST_NAMES_SEARCHED, lern_draft_remove_if_leftover, NULL);
     LERN_TRY(create(draft, replacing ? 0600 : 0666));
     /* Where files cannot be locked, nobody can take this one for a leftover either. */
     (void)lern_io_lock(draft->descriptor);
-    return replacing ? copy_access(draft, &old) : LERN_OK;
+    if (replacing && !lern_access_copy(draft->descriptor, false, replaced, &old))
+        return cannot_save(draft, errno);
+    return LERN_OK;
 }
 
 lern_status lern_draft_write(lern_draft *draft, const void *bytes, size_t size, uint64_t offset)
@@ -193,8 +170,7 @@ lern_status lern_draft_commit(lern_draft *draft)
     if (!lern_io_rename(draft->folder, draft->name, draft->target + folder_length(draft->target)))
         return cannot_save(draft, errno);
     draft->named = false;
-    /* EINVAL is a file system that cannot sync folders. */
-    if (!lern_io_sync(draft->folder) && errno != EINVAL)
+    if (!lern_io_sync_folder(draft->folder))
         return lern_fail(LERN_IO, "'%s' was saved, but may not survive a power cut: syncing its folder: %s",
                          draft->path, strerror(errno));
     return LERN_OK;
@@ -202,10 +178,8 @@ lern_status lern_draft_commit(lern_draft *draft)
 
 void lern_draft_end(lern_draft *draft)
 {
-    /* A forked child may share the lock, and the sync has reported any error that closing could. */
-    if (draft->descriptor >= 0)
-        lern_io_unlock(draft->descriptor);
-    (void)lern_io_close(draft->descriptor);
+    /* The sync has reported any error that closing could. */
+    lern_io_release(draft->descriptor);
     if (draft->named)
         (void)lern_io_remove(draft->folder, draft->name);
     (void)lern_io_close(draft->folder);

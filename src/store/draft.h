@@ -14,8 +14,9 @@ typedef struct lern_draft {
     int folder, descriptor;
 } lern_draft;
 
-/* Call lern_draft_end afterwards, whatever this gives. */
-lern_status lern_draft_begin(lern_draft *draft, const char *path);
+/* It takes the access of the file `replaced`, if there is one. Call lern_draft_end afterwards, whatever this
+ * gives. */
+lern_status lern_draft_begin(lern_draft *draft, const char *path, const char *replaced);
 lern_status lern_draft_write(lern_draft *draft, const void *bytes, size_t size, uint64_t offset);
 
 /* Only the last step, syncing the folder, can fail with the new file in place, and its message says so. */
@@ -23,6 +24,9 @@ lern_status lern_draft_commit(lern_draft *draft);
 
 /* Removes the draft unless it was committed. */
 void lern_draft_end(lern_draft *draft);
+
+/* A lern_io_visitor that removes drafts whose writers have died. */
+void lern_draft_remove_if_leftover(const void *unused, int folder, const char *name);
 
 /* Fills `target`, of PATH_MAX bytes, with `path` after following its symbolic links. */
 lern_status lern_draft_resolve(const char *path, char *target);

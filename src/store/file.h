@@ -17,6 +17,7 @@ typedef struct lern_file lern_file;
 typedef struct lern_place {
     const char *path;
     lern_bytes *packed;
+    const char *set; /* when saving a shard: the path of its set, whose access it takes */
 } lern_place;
 
 #define LERN_AT_PATH(name) ((lern_place){name, NULL})

@@ -7,6 +7,10 @@
 
 #include <xxhash.h>
 
+#if XXH_VERSION_NUMBER < 800
+#error "XXH3 gave other hashes before xxHash 0.8."
+#endif
+
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "Files are little-endian and are used where they lie, so the CPU must be little-endian too."
 #endif

@@ -35,16 +35,8 @@ static lern_status try_lock(lern_lock *lock, const char *path, bool *held)
     const bool exists = lern_io_stat(path, &named);
     if (!exists && errno != ENOENT)
         return cannot_lock(path);
-    *held = exists ? named.st_dev == locked.st_dev && named.st_ino == locked.st_ino : !existed;
+    *held = exists ? lern_io_is_same_file(&named, &locked) : !existed;
     return LERN_OK;
-}
-
-/* Closing is not enough: a mapping or a forked child may share the descriptor's lock. */
-static void release(lern_lock *lock)
-{
-    if (lock->descriptor >= 0)
-        lern_io_unlock(lock->descriptor);
-    (void)lern_io_close(lock->descriptor);
 }
 
 lern_status lern_lock_file(lern_lock **lock, const char *path)
@@ -61,7 +53,7 @@ lern_status lern_lock_file(lern_lock **lock, const char *path)
             *lock = made;
             return LERN_OK;
         }
-        release(made);
+        lern_io_release(made->descriptor);
     }
     lern_free(made);
     return status;
@@ -70,6 +62,6 @@ lern_status lern_lock_file(lern_lock **lock, const char *path)
 void lern_unlock_file(lern_lock *lock)
 {
     if (lock)
-        release(lock);
+        lern_io_release(lock->descriptor);
     lern_free(lock);
 }

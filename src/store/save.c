@@ -141,7 +141,8 @@ lern_status lern_file_save_at(lern_place place, lern_kind kind, const lern_span 
                               size_t pieces, const lern_run *run)
 {
     writer out = {.packed = place.packed, .run = run, .pieces = pieces};
-    lern_status status = out.packed ? LERN_OK : lern_draft_begin(&out.draft, place.path);
+    lern_status status =
+        out.packed ? LERN_OK : lern_draft_begin(&out.draft, place.path, place.set ? place.set : place.path);
     if (status == LERN_OK)
         status = write_file(&out, kind, spans, count);
     if (!out.packed)
@@ -151,7 +152,7 @@ lern_status lern_file_save_at(lern_place place, lern_kind kind, const lern_span 
     lern_free(out.head);
     lern_free(out.checksums);
     lern_free(out.chunk);
-    if (status == LERN_OK && !out.packed && !(kind & LERN_LIST_OF_SHARDS))
+    if (status == LERN_OK && !out.packed && !place.set && !(kind & LERN_LIST_OF_SHARDS))
         lern_shards_sweep(place.path);
     return status;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/io.h"
 #include "base/team.h"
+#include "store/access.h"
 #include "store/draft.h"
 #include "store/format.h"
 
@@ -14,7 +15,7 @@
 
 enum {
     ID_DIGITS = 16,
-    OPEN_TRIES = 3
+    FOLDER_TRIES = 100
 };
 
 /* The one section of a set's list. */
@@ -79,28 +80,31 @@ static bool is_list(const lern_file *file)
 static lern_status read_list(const lern_file *file, const shard_list **list, size_t *count)
 {
     const lern_span section = lern_file_section(file, 0);
+    *list = section.bytes;
     if (lern_file_section_count(file) != 1 || section.size <= sizeof **list ||
         section.size % sizeof(uint64_t))
         return lern_file_damaged(file, "its list of shards is impossible");
-    *list = section.bytes;
     *count = section.size / sizeof(uint64_t) - 1;
     return lern_file_verify(file, section.bytes, section.size);
 }
 
-static lern_status open_once(lern_shards *shards, lern_place place, lern_kind kind, bool *was_list)
+/* Sets `id` if the file is a list. */
+static lern_status open_once(lern_shards *shards, lern_place place, lern_kind kind, uint64_t *id)
 {
     lern_file *file = NULL;
     LERN_TRY(LERN_RESERVE(shards->files, 1));
     LERN_TRY((place.packed ? lern_file_open_at : lern_file_open_or_list)(&file, place, kind));
-    if (!(*was_list = is_list(file))) {
+    if (!is_list(file)) {
         shards->files.items[shards->files.count++] = file;
         return LERN_OK;
     }
     const shard_list *list = NULL;
     size_t count = 0;
     lern_status status = read_list(file, &list, &count);
-    if (status == LERN_OK)
+    if (status == LERN_OK) {
+        *id = list->id;
         status = open_listed(shards, place.path, kind, list, count);
+    }
     lern_file_close(file);
     return status;
 }
@@ -108,46 +112,76 @@ static lern_status open_once(lern_shards *shards, lern_place place, lern_kind ki
 lern_status lern_shards_open(lern_shards *shards, lern_place place, lern_kind kind)
 {
     /* A shard is missing if the set was replaced just after its list was read. */
-    for (int tries = 1;; tries++) {
-        bool was_list = false;
-        const lern_status status = open_once(shards, place, kind, &was_list);
-        if (status != LERN_IO || !was_list || tries == OPEN_TRIES)
+    for (uint64_t before = 0, id = 0;; before = id) {
+        const lern_status status = open_once(shards, place, kind, &id);
+        if (status != LERN_IO || id == before)
             return status;
         lern_shards_close(shards);
     }
 }
 
-static bool is_stale(const void *context, const char *name)
+static void remove_if_stale(const void *kept_id, int folder, const char *name)
 {
     const size_t digits = strspn(name, "0123456789abcdef");
     const char *ending = digits == ID_DIGITS && name[digits] == '-' ? name + digits + 1 : "";
-    return strcmp(ending + strspn(ending, "0123456789"), ".lern") == 0 &&
-           strtoull(name, NULL, 16) != *(const uint64_t *)context;
+    if (strcmp(ending + strspn(ending, "0123456789"), ".lern") != 0)
+        lern_draft_remove_if_leftover(NULL, folder, name);
+    else if (strtoull(name, NULL, 16) != *(const uint64_t *)kept_id)
+        (void)lern_io_remove(folder, name);
 }
 
-/* The caller holds the folder's lock. If it is not clear what `path` holds, nothing is removed. */
-static void sweep_locked(const location *place, const char *path)
+/* Makes the names beside `path` last through a power cut. */
+static lern_status sync_beside(const char *path)
 {
+    int folder = -1;
+    LERN_TRY(lern_draft_open_folder(path, &folder));
+    const lern_status status =
+        lern_io_sync_folder(folder)
+            ? LERN_OK
+            : lern_fail(LERN_IO, "cannot save '%s': syncing its folder: %s", path, strerror(errno));
+    (void)lern_io_close(folder);
+    return status;
+}
+
+/* Sets `id` if `path` is a list. False if it is not clear what it holds. */
+static bool find_id(const char *path, uint64_t *id)
+{
+    struct stat about;
+    if (lern_io_stat(path, &about) ? about.st_size == 0 : errno == ENOENT)
+        return true;
     lern_file *file = NULL;
     const shard_list *list = NULL;
-    size_t count = 0;
-    struct stat about;
-    const bool is_nothing = lern_io_stat(path, &about) ? about.st_size == 0 : errno == ENOENT;
-    if (is_nothing || (lern_file_open_or_list(&file, LERN_AT_PATH(path), LERN_ANY_KIND) == LERN_OK &&
-                       (!is_list(file) || read_list(file, &list, &count) == LERN_OK)))
-        lern_io_clear_folder(place->folder, is_stale, &(uint64_t){list ? list->id : 0});
+    const bool is_clear = lern_file_open_or_list(&file, LERN_AT_PATH(path), LERN_ANY_KIND) == LERN_OK &&
+                          (!is_list(file) || read_list(file, &list, &(size_t){0}) == LERN_OK);
+    if (is_clear && list)
+        *id = list->id;
     lern_file_close(file);
+    return is_clear;
 }
 
-/* Gives a descriptor that holds the lock until it is closed, or -1. */
+/* `folder` is locked. Without the sync, a power cut could bring back a list whose shards have gone. */
+static void sweep_locked(const location *place, int folder, const char *path)
+{
+    uint64_t id = 0;
+    if (!find_id(path, &id) || sync_beside(path) != LERN_OK)
+        return;
+    lern_io_visit_folder(folder, SIZE_MAX, remove_if_stale, &id);
+    (void)lern_io_remove_folder(place->folder); /* if that has emptied it */
+}
+
+/* Gives a descriptor that holds the lock, or -1. The writer before us may have removed the folder while we
+ * waited, and that gives ENOENT too. */
 static int lock_folder(const location *place)
 {
+    struct stat locked, named;
     const int folder = lern_io_open(AT_FDCWD, place->folder, O_RDONLY | O_DIRECTORY, 0);
-    if (folder < 0 || lern_io_lock(folder))
-        return folder;
-    const int error = errno;
-    (void)lern_io_close(folder);
-    errno = error;
+    if (folder >= 0 && lern_io_lock(folder) && lern_io_stat_open(folder, &locked) &&
+        lern_io_stat(place->folder, &named)) {
+        if (lern_io_is_same_file(&locked, &named))
+            return folder;
+        errno = ENOENT;
+    }
+    lern_io_release(folder);
     return -1;
 }
 
@@ -156,8 +190,8 @@ void lern_shards_sweep(const char *path)
     location place;
     const int folder = locate(&place, path) == LERN_OK ? lock_folder(&place) : -1;
     if (folder >= 0)
-        sweep_locked(&place, path);
-    (void)lern_io_close(folder);
+        sweep_locked(&place, folder, path);
+    lern_io_release(folder);
 }
 
 typedef struct publisher {
@@ -170,26 +204,34 @@ typedef struct publisher {
     shard_list *list;
 } publisher;
 
-/* The shards are as private as the file that they replace. */
+static int make_and_lock_folder(const location *place, mode_t mode)
+{
+    for (int tries = 0; tries < FOLDER_TRIES && lern_io_make_folder(place->folder, mode); tries++) {
+        const int folder = lock_folder(place);
+        if (folder >= 0 || errno != ENOENT)
+            return folder;
+    }
+    return -1;
+}
+
+/* The folder takes the access of the file that the set replaces, as each shard does. */
 static lern_status prepare_folder(publisher *self)
 {
     struct stat old;
     const bool replacing = lern_io_stat(self->path, &old);
-    const mode_t mode = !replacing ? 0777
-                                   : S_IRWXU | (old.st_mode & S_IRGRP ? S_IRGRP | S_IXGRP : 0) |
-                                         (old.st_mode & S_IROTH ? S_IROTH | S_IXOTH : 0);
-    if (!lern_io_make_folder(self->place.folder, mode, replacing) ||
-        (self->folder = lock_folder(&self->place)) < 0)
+    if ((!replacing && errno != ENOENT) ||
+        (self->folder = make_and_lock_folder(&self->place, replacing ? 0700 : 0777)) < 0 ||
+        (replacing && !lern_access_copy(self->folder, true, self->path, &old)))
         return lern_fail(LERN_IO, "cannot use the folder '%s': %s", self->place.folder, strerror(errno));
     self->list->id = lern_draft_unique() | 1;
-    return LERN_OK;
+    return sync_beside(self->path);
 }
 
 static lern_status save_own(publisher *self)
 {
     const char *path = shard_path(&self->place, self->list->id, self->team->rank);
     lern_file *file = NULL;
-    LERN_TRY(self->maker->save(self->maker->context, path, &self->alone));
+    LERN_TRY(self->maker->save(self->maker->context, (lern_place){path, .set = self->path}, &self->alone));
     LERN_TRY(lern_file_open(&file, path, self->maker->kind));
     self->list->identities[self->team->rank] = lern_file_header(file)->identity;
     lern_file_close(file);
@@ -233,8 +275,8 @@ lern_status lern_shards_publish(const char *path, const lern_shard_maker *maker,
     char message[LERN_ERROR_BYTES];
     (void)snprintf(message, sizeof message, "%s", lern_error());
     if (self.folder >= 0)
-        sweep_locked(&self.place, path);
-    (void)lern_io_close(self.folder);
+        sweep_locked(&self.place, self.folder, path);
+    lern_io_release(self.folder);
     lern_free(self.list);
     return status == LERN_OK ? LERN_OK : lern_fail(status, "%s", message);
 }

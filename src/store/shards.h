@@ -20,7 +20,7 @@ void lern_shards_close(lern_shards *shards);
 /* What a member adds to a set. */
 typedef struct lern_shard_maker {
     lern_kind kind;
-    lern_status (*save)(const void *context, const char *shard_path, const lern_run *run);
+    lern_status (*save)(const void *context, lern_place shard, const lern_run *run);
     /* If not NULL, it sees all the shards before they are published. It may take them, leaving {0}. */
     lern_status (*check)(const void *context, lern_shards *shards, const lern_team *team);
     const void *context;

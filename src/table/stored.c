@@ -218,9 +218,9 @@ static lern_status open_at(lern_table **table, lern_place place)
     return status;
 }
 
-static lern_status save_file(const void *table, const char *path, const lern_run *run)
+static lern_status save_shard(const void *table, lern_place place, const lern_run *run)
 {
-    return save_at(table, LERN_AT_PATH(path), run);
+    return save_at(table, place, run);
 }
 
 lern_status lern_table_pack(const lern_table *table, lern_bytes *packed, const lern_run *run)
@@ -256,7 +256,7 @@ static lern_status check_shards(const void *context, lern_shards *shards, const 
 lern_status lern_table_save(const lern_table *table, const char *path, const lern_run *run)
 {
     if (!lern_dividing_team(run))
-        return save_file(table, path, run);
-    return lern_shards_publish(path, &(lern_shard_maker){LERN_KIND_TABLE, save_file, check_shards, table},
+        return save_at(table, LERN_AT_PATH(path), run);
+    return lern_shards_publish(path, &(lern_shard_maker){LERN_KIND_TABLE, save_shard, check_shards, table},
                                run);
 }
