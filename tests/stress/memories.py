@@ -1,5 +1,6 @@
 """A memory of each kind to mistreat. The counts are small unless STRESS is set, as `make stress` sets it."""
 
+import itertools
 import os
 import random
 from dataclasses import dataclass
@@ -9,6 +10,9 @@ from command_line import lern, random_words, write
 
 FULL = bool(os.environ.get("STRESS"))
 KINDS = ["table", "patterns", "cues"]
+# Only a table can forget.
+CHANGES = [*itertools.product(KINDS, ["learn", "append", "merge"]), ("table", "forget")]
+TARGET = Path("kept/memory.lern")
 
 
 def succeed(*arguments):
@@ -28,8 +32,23 @@ class Memory:
     def learn(self, source, target):
         return ["learn", source, "-o", target, *self.options]
 
+    def change(self, name, target=TARGET):
+        """A command that replaces `target`, which holds `first`."""
+        return {
+            "learn": self.learn(self.second, target),
+            "append": [*self.learn(self.second, target), "--append"],
+            "merge": ["merge", target, "second.lern", "-o", target],
+            "forget": ["forget", target, "7", "45"],
+        }[name]
 
-def lines_of(kind, count):
+
+def restore(old):
+    TARGET.parent.mkdir(exist_ok=True)
+    TARGET.write_bytes(old)
+    TARGET.chmod(0o600)
+
+
+def lines_of(kind, count, units):
     chance, words = random.Random(kind), random_words(count)
     if kind == "table":
         rows = [f"{word},{chance.choice(words)} é{chance.randrange(99)}" for word in words]
@@ -38,12 +57,16 @@ def lines_of(kind, count):
         cues = words[:20]
         links = [f"{cues[at % 20]},{word},{chance.random():.3f}" for at, word in enumerate(words)]
         return "cue,target,strength\n", links, cues
-    patterns = [[str(unit) for unit in chance.sample(range(2048), 8)] for _ in range(count)]
-    return "# units 2048\n", [" ".join(ones) for ones in patterns], [" ".join(ones[:4]) for ones in patterns]
+    patterns = [[str(unit) for unit in chance.sample(range(units), 8)] for _ in range(count)]
+    return (
+        f"# units {units}\n",
+        [" ".join(ones) for ones in patterns],
+        [" ".join(ones[:4]) for ones in patterns],
+    )
 
 
-def make_memory(kind, count=4000):
-    header, lines, cues = lines_of(kind, count)
+def make_memory(kind, count=4000, units=2048):
+    header, lines, cues = lines_of(kind, count, units)
     ending = "txt" if kind == "patterns" else "csv"
     memory = Memory(f"first.{ending}", f"second.{ending}", ["--as", kind])
     for name, half in [(memory.first, lines[: count // 2]), (memory.second, lines[count // 2 :])]:

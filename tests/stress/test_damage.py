@@ -1,14 +1,26 @@
-"""A damaged file gives an error or the undamaged answer, and `lern check` notices it."""
+"""A damaged file gives an error or the undamaged answer, no change hides it, and `lern check` notices it."""
 
 import collections
+import itertools
 import random
 from pathlib import Path
 
 import pytest
 from command_line import lern, write
-from memories import FULL, KINDS, make_memory, succeed
+from memories import CHANGES, FULL, make_memory, succeed
+from ranks import lern_mpi
 
-FILES = 1112 if FULL else 20  # for each of three kinds and three harms
+# Each form's kind, its patterns' units, and its shards.
+FORMS = {
+    "table": ("table", 0, 0),
+    "cues": ("cues", 0, 0),
+    "bitmaps": ("patterns", 2048, 0),
+    "lists": ("patterns", 20000, 0),
+    "table in shards": ("table", 0, 3),
+    "bitmaps in shards": ("patterns", 2048, 3),
+    "lists in shards": ("patterns", 20000, 3),
+}
+FILES = 1430 if FULL else 18  # of each form
 
 
 def flip_bits(image, chance):
@@ -27,19 +39,43 @@ def swap_blocks(image, chance):
     image[a], image[b] = image[b], image[a]
 
 
-@pytest.mark.parametrize("harm", [flip_bits, cut_an_end, swap_blocks])
-@pytest.mark.parametrize("kind", KINDS)
-def test_damage_is_never_answered_from(kind, harm):
-    make_memory(kind, 1000)
-    whole, answer = Path("first.lern").read_bytes(), succeed("recall", "first.lern", "--each", "cues.txt")
-    succeed("check", "first.lern")
-    chance, seen = random.Random(kind), collections.Counter()
-    while seen.total() < FILES:
-        image = bytearray(whole)
-        harm(image, chance)
-        if image == whole:
-            continue
-        write("damaged.lern", image)
+def read_files():
+    return {file: file.read_bytes() for file in [Path("damaged.lern"), *Path().glob("damaged.lern.shards/*")]}
+
+
+def write_files(files):
+    for file, image in files.items():
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(image)
+
+
+def damaged_copies(whole, chance):
+    for harm in itertools.cycle([flip_bits, cut_an_end, swap_blocks]):
+        file = chance.choice(sorted(whole))
+        image = bytearray(whole[file])
+        while image == whole[file]:
+            harm(image, chance)
+        yield {**whole, file: image}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_damage_is_never_answered_from_or_saved_as_sound(form):
+    kind, units, shards = FORMS[form]
+    memory = make_memory(kind, 1000, units)
+    learn = memory.learn(memory.first, "damaged.lern")
+    assert (lern_mpi(shards, *learn) if shards else lern(*learn)).status == 0
+    whole, answer = read_files(), succeed("recall", "first.lern", "--each", "cues.txt")
+    assert len(whole) == 1 + shards
+    succeed("check", "damaged.lern")
+    changed = {}
+    for name in [name for of, name in CHANGES if of == kind and name != "learn"]:
+        write_files(whole)
+        succeed(*memory.change(name, "damaged.lern"))
+        changed[name] = read_files()
+
+    chance, seen = random.Random(form), collections.Counter()
+    for files in itertools.islice(damaged_copies(whole, chance), FILES):
+        write_files(files)
         lern("check", "damaged.lern").refused("damaged.lern")
         result = lern("recall", "damaged.lern", "--each", "cues.txt")
         if result.status == 0:
@@ -49,7 +85,12 @@ def test_damage_is_never_answered_from(kind, harm):
             assert "damaged.lern" in result.err
             assert answer.startswith(result.out)
         seen["refused" if result.status else "answered"] += 1
-    print(kind, harm.__name__, dict(seen))
+
+        name = chance.choice(list(changed))
+        result = lern(*memory.change(name, "damaged.lern"))
+        assert (result.status, read_files()) in [(0, changed[name]), (2, files)], result.err
+        seen["change refused" if result.status else "changed"] += 1
+    print(form, dict(seen))
 
 
 def test_check_names_every_damaged_file():

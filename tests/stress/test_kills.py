@@ -9,33 +9,14 @@ from pathlib import Path
 
 import pytest
 from command_line import start
-from memories import FULL, KINDS, make_memory, succeed
+from memories import CHANGES, FULL, KINDS, TARGET, make_memory, restore, succeed
 
-CHANGES = [(kind, change) for kind in KINDS for change in ["learn", "append", "merge"]] + [
-    ("table", "forget")
-]
 KILLS = 1000 if FULL else 50
-TARGET = Path("kept/memory.lern")
-
-
-def command_for(memory, change):
-    return {
-        "learn": memory.learn(memory.second, TARGET),
-        "append": [*memory.learn(memory.second, TARGET), "--append"],
-        "merge": ["merge", TARGET, "second.lern", "-o", TARGET],
-        "forget": ["forget", TARGET, "7", "1500"],
-    }[change]
-
-
-def restore(old):
-    TARGET.parent.mkdir(exist_ok=True)
-    TARGET.write_bytes(old)
-    TARGET.chmod(0o600)
 
 
 @pytest.mark.parametrize(("kind", "change"), CHANGES)
 def test_a_kill_leaves_the_old_file_or_the_new(kind, change):
-    command = command_for(make_memory(kind), change)
+    command = make_memory(kind).change(change)
     old = Path("first.lern").read_bytes()
     restore(old)
     began = time.monotonic()
