@@ -19,7 +19,7 @@ static writer *start_table(const arguments *given, const column *columns)
 {
     writer *out = writer_new(given);
     for (; columns->name; columns++)
-        writer_add_column(out, "", lern_text_of(columns->name), columns->kind);
+        writer_add_own_column(out, columns->name, columns->kind);
     return out;
 }
 
@@ -81,7 +81,7 @@ int print_plan(const arguments *given, const lern_plan *plan)
     if (plan->outcome == LERN_SOLVED)
         return STATUS_DONE;
     if (plan->outcome == LERN_UNSOLVABLE) {
-        note("unsolvable: no plan reaches the goal");
+        note("unsolvable: no plan reaches the goal%s%s", *plan->reason ? ", as " : "", plan->reason);
         return STATUS_NOTHING_FOUND;
     }
     if (plan->outcome == LERN_STUCK)

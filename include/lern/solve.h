@@ -78,6 +78,7 @@ typedef struct lern_plan {
     bool unit_cost;      /* the problem gives no costs, so each step counts 1 */
     uint64_t expanded;   /* states whose successors were listed */
     size_t atoms, rules; /* after grounding; 0 if that did not finish */
+    const char *reason;  /* why a PDDL problem is unsolvable, if it shows without a search; else empty */
 } lern_plan;
 
 /* Every outcome is LERN_OK. A plan has been replayed against the problem as it was written, and is the same

@@ -79,8 +79,9 @@ FUNCTION(solve)
     if (!WITHOUT_GIL(&call, lern_solve(&plan, problem, &options)))
         return NULL;
     OWNED *frames = draws ? draw(problem, plan) : Py_NewRef(Py_None);
-    return frames ? Py_BuildValue("sNdKO", lern_outcome_name(plan->outcome), list_steps(plan), plan->cost,
-                                  (unsigned long long)plan->expanded, frames)
+    return frames ? Py_BuildValue("sNdKON", lern_outcome_name(plan->outcome), list_steps(plan), plan->cost,
+                                  (unsigned long long)plan->expanded, frames,
+                                  new_text(lern_text_of(plan->reason)))
                   : NULL;
 }
 

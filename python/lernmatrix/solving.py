@@ -9,7 +9,7 @@ from typing import Literal
 
 from lernmatrix import _core
 from lernmatrix._calls import Progress, Running
-from lernmatrix._display import ROWS_SHOWN, Shown
+from lernmatrix._display import ROWS_SHOWN, Shown, printable
 
 Source = str | os.PathLike[str]
 
@@ -25,6 +25,8 @@ class Plan(Shown):
     expanded: int
     frames: str | None
     """A picture world after each step, as SVG, if it was asked for."""
+    reason: str
+    """Why a PDDL problem is unsolvable, if it shows without a search."""
 
     @property
     def solved(self) -> bool:
@@ -43,6 +45,7 @@ class Plan(Shown):
         found = (
             f", {len(self):,} step{'s' * (len(self) != 1)}, cost {self.cost:g}" if self or self.steps else ""
         )
+        found += f", as {printable(self.reason)}" if self.reason else ""
         return f"<Plan: {self.outcome}{found}>", ("step", "action"), enumerate(self.steps[:ROWS_SHOWN], 1)
 
 

@@ -107,10 +107,13 @@ void lern_pddl_declare_objects(lern_pddl_reader *reader, const lern_form *sectio
 
 static void list_members(lern_pddl_reader *reader, lern_pddl_type *type)
 {
+    const size_t words = lern_words_for(reader->pddl->objects.count);
+    size_t count = 0;
+    for (size_t word = 0; word < words; word++)
+        count += type->has[word] ? (size_t)__builtin_popcountll(type->has[word]) : 0;
     type->members.count = 0;
-    for (uint32_t object = 0; object < reader->pddl->objects.count; object++)
-        if (lern_bit(type->has, object))
-            LERN_PUSH(reader->region, type->members, object);
+    LERN_ROOM(reader->region, type->members, count);
+    type->members.count = lern_list_ones(type->has, words, type->members.items);
 }
 
 void lern_pddl_close_objects(lern_pddl_reader *reader)

@@ -227,6 +227,24 @@ static void start_action(joiner *j, uint32_t action, uint32_t trigger)
     memset(j->g.binding, 0xFF, j->g.pddl->actions.items[action].parameter_count * sizeof *j->g.binding);
 }
 
+/* Most often the :init lacks a fact, and this says where to start looking. */
+static void name_unreached_goal(joiner *j)
+{
+    const lern_pddl *pddl = j->g.pddl;
+    lern_string *obstacle = &j->g.task->obstacle;
+    demands goals = {0};
+    gather_demands(j, &goals, &pddl->goal, true);
+    for (size_t i = 0; i < goals.count && obstacle->count == 0; i++) {
+        const lern_pddl_formula *atom = goals.items[i].formula;
+        if (!offers_candidates(&goals.items[i]) || is_met(j, &goals.items[i], j->trigger))
+            continue;
+        lern_print(j->g.region, obstacle, "no action that can ever be taken makes ");
+        lern_pddl_print(pddl, pddl->symbols.items[atom->symbol].name, (lern_list){atom->terms, atom->count},
+                        j->g.region, obstacle);
+        lern_print(j->g.region, obstacle, " true");
+    }
+}
+
 void lern_pddl_ground(const void *model, lern_ground_task *task, lern_numbers *labels)
 {
     joiner j = {.g = {.pddl = model, .region = task->region, .task = task, .labels = labels}};
@@ -247,6 +265,7 @@ void lern_pddl_ground(const void *model, lern_ground_task *task, lern_numbers *l
             join_through(&j, &j.demands[j.action].items[j.trigger], atom);
         }
     }
+    name_unreached_goal(&j);
     task->goal = lern_pddl_instantiate_condition(&j.g, &j.g.pddl->goal);
     lern_pddl_describe_objects(&j.g);
 }

@@ -251,6 +251,7 @@ void lern_task_simplify(lern_ground_task *task, bool whole_world)
 
     lern_task_init(&s.fresh, region);
     s.fresh.objects = task->objects;
+    s.fresh.obstacle = task->obstacle;
     s.fresh.graded = task->graded;
     s.fresh.full_likeness = task->full_likeness;
     map_atoms(&s, whole_world);

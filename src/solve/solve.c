@@ -81,11 +81,14 @@ static void write_and_replay(void *context)
                          verdict.reason);
 }
 
-/* One allocation holds the plan, its steps and their text. */
+/* One allocation holds the plan, its steps, their text and the reason. */
 static lern_status hand_over(lern_plan **result, const solving *s)
 {
     const size_t length = s->rules.count;
-    lern_plan *plan = lern_alloc(sizeof *plan + length * sizeof(lern_step) + s->text.count, 1);
+    const char *reason =
+        s->plan.outcome == LERN_UNSOLVABLE && s->task.obstacle.count ? s->task.obstacle.items : "";
+    const size_t reason_size = strlen(reason) + 1;
+    lern_plan *plan = lern_alloc(sizeof *plan + length * sizeof(lern_step) + s->text.count + reason_size, 1);
     if (!plan)
         return LERN_NO_MEMORY;
     lern_step *steps = (lern_step *)(plan + 1);
@@ -93,6 +96,7 @@ static lern_status hand_over(lern_plan **result, const solving *s)
     *plan = s->plan;
     plan->steps = steps;
     plan->length = length;
+    plan->reason = memcpy(text + s->text.count, reason, reason_size);
     for (size_t i = 0; i < length; i++) {
         const lern_rule *rule = &s->task.rules.items[s->rules.items[i]];
         steps[i] = (lern_step){text, s->labels.items[rule->origin], rule->cost};

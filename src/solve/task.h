@@ -44,6 +44,7 @@ typedef struct lern_ground_task {
     LERN_ARRAY(lern_change) changes;
     uint32_t changes_in_rules; /* the rest await their rule */
     uint32_t goal;
+    lern_string obstacle;   /* why the goal is out of reach, if its maker can tell */
     bool graded;            /* otherwise similarity is the share of the goal's literals that hold */
     uint64_t base_likeness; /* of the atoms that were dropped for being always present */
     uint64_t full_likeness;

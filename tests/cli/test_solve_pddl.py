@@ -96,6 +96,13 @@ def test_a_goal_out_of_reach_is_unsolvable(goal, search):
     assert "unsolvable" in result.err
 
 
+def test_a_goal_that_nothing_makes_true_is_named():
+    assert "makes (q z) true" in solve(objects="o z - a", goal="(and (q o) (not (p z)) (q z))").err
+    assert "makes (p z) true" in solve(objects="o z - a", goal="(p z)").err
+    assert solve(objects="o z - a", goal="(or (q z) (q o))").status == 0
+    assert solve(goal="(not (p o))").err.endswith("no plan reaches the goal\n")
+
+
 def test_costs_count_only_under_a_metric():
     action = ":parameters (?x) :effect (and (q ?x) (increase (total-cost) 2) (increase (total-cost) 0.5))"
     assert solve(action=action).out.endswith("; cost = 1 (unit cost)\n")

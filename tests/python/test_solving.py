@@ -27,6 +27,15 @@ def test_paths_and_texts_give_the_same_valid_plan():
     assert (bool(verdict), verdict.failed_step) == (False, 2)
 
 
+def test_an_unsolvable_problem_says_why():
+    domain = ENDLESS[0].replace(":effect", ":precondition (lit ?x) :effect")
+    plan = lm.solve(domain, ENDLESS[1])
+    assert plan.outcome == "unsolvable"
+    assert "(lit lamp0)" in plan.reason
+    assert plan.reason in repr(plan)
+    assert lm.solve(DOMAIN, PROBLEM).reason == ""
+
+
 def test_scenes_are_solved_and_drawn():
     assert "<svg" in lm.solve(MAZE, frames=True).frames
     stuck = lm.solve(MAZE, search="climb")
