@@ -63,6 +63,8 @@ PyObject *new_hit(int64_t index, PyObject *id, double score, PyObject *row);
 
 /* For "O&": a size_t from any integer that is not negative. */
 int as_size(PyObject *object, void *size);
+/* The same for the argument after a query, where a second cue is a likely slip. */
+int as_k(PyObject *object, void *k);
 
 /* ---- Calling the library ---- */
 

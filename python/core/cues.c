@@ -134,7 +134,7 @@ static int as_options(PyObject *object, void *address)
     const char *method;
     int keep_cues;
     *options = (lern_cue_options)LERN_CUE_OPTIONS_INIT;
-    if (!PyArg_ParseTuple(object, "O&sddp", as_size, &options->k, &method, &options->floor, &options->spread,
+    if (!PyArg_ParseTuple(object, "O&sddp", as_k, &options->k, &method, &options->floor, &options->spread,
                           &keep_cues))
         return false;
     options->keep_cues = keep_cues;
@@ -242,7 +242,19 @@ enum {
     NAMES_AT_ONCE = 512
 };
 
-/* The GIL keeps the strings alive. Clears `plain` at anything but short lists of known words. */
+/* Whether the queries are all short lists or tuples. */
+static bool count_words(PyObject *given, size_t *words)
+{
+    for (Py_ssize_t i = 0; i < Py_SIZE(given); i++) {
+        PyObject *query = PyList_GetItem(given, i);
+        if (!(PyList_CheckExact(query) || PyTuple_CheckExact(query)) || Py_SIZE(query) > LERN_MAX_QUERY_CUES)
+            return false;
+        *words += (size_t)Py_SIZE(query);
+    }
+    return true;
+}
+
+/* The GIL keeps the strings alive. Clears `plain` at anything but a known word. */
 static bool find_words(const handle *self, PyObject *given, lern_cue_query *queries, uint32_t *words,
                        bool *plain)
 {
@@ -251,8 +263,6 @@ static bool find_words(const handle *self, PyObject *given, lern_cue_query *quer
     for (Py_ssize_t i = 0, count = Py_SIZE(given); i < count && *plain; i++) {
         PyObject *query = PyList_GetItem(given, i);
         const bool is_list = PyList_CheckExact(query);
-        if (!(*plain = (is_list || PyTuple_CheckExact(query)) && Py_SIZE(query) <= LERN_MAX_QUERY_CUES))
-            return true;
         queries[i] = (lern_cue_query){.words = words + waiting, .count = (size_t)Py_SIZE(query)};
         for (Py_ssize_t place = 0; place < Py_SIZE(query); place++) {
             PyObject *word = (is_list ? PyList_GetItem : PyTuple_GetItem)(query, place);
@@ -287,10 +297,13 @@ FUNCTION(cues_recall_many)
         return NULL;
     options.run = call.run;
     const size_t count = (size_t)Py_SIZE(given);
+    size_t word_count = 0;
+    if (!count_words(given, &word_count))
+        return Py_NewRef(Py_None);
     uint32_t *words;
     lern_cue_query *queries;
     lern_cue_hit *hits;
-    OWNED *word_room = new_room(&words, count, LERN_MAX_QUERY_CUES * sizeof *words); /* mostly untouched */
+    OWNED *word_room = new_room(&words, word_count, sizeof *words);
     OWNED *query_room = word_room ? new_room(&queries, count, sizeof *queries) : NULL;
     OWNED *room = query_room ? new_room(&hits, options.k, count * sizeof *hits) : NULL;
     bool plain = true;

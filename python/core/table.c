@@ -221,7 +221,7 @@ FUNCTION(table_recall)
     QUERY asked = {0};
     lern_recall_options options = LERN_RECALL_OPTIONS_INIT;
     HOLD held = {0};
-    if (!PyArg_ParseTuple(arguments, "O&O&O&O&", as_handle, &table, as_query, &asked, as_size, &options.k,
+    if (!PyArg_ParseTuple(arguments, "O&O&O&O&", as_handle, &table, as_query, &asked, as_k, &options.k,
                           as_similarity, &options.similarity) ||
         !hold_take(&held, table, NULL))
         return NULL;

@@ -66,6 +66,14 @@ PyObject *new_hit(int64_t index, PyObject *id, double score, PyObject *row)
     return hit;
 }
 
+int as_k(PyObject *object, void *k)
+{
+    if (!PyUnicode_Check(object))
+        return as_size(object, k);
+    PyErr_Format(PyExc_TypeError, "k must be an integer, not %R: put several cues in a list", object);
+    return false;
+}
+
 int as_size(PyObject *object, void *size)
 {
     const Py_ssize_t value = PyNumber_AsSsize_t(object, PyExc_ValueError);

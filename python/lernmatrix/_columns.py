@@ -1,5 +1,6 @@
 """Users' data as named columns. A frame's library is touched only if it made the data."""
 
+import io
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -37,6 +38,8 @@ def cells_of(column: Any) -> Sequence[Any]:
     """As Python values."""
     if isinstance(column, list | tuple):
         return column
+    if isinstance(column, io.TextIOBase):
+        return [line.rstrip("\r\n") for line in column]
     kind = str(getattr(column, "dtype", None) or getattr(column, "type", "")).lower()
     if kind in ("float16", "float32", "float", "halffloat"):  # Widening would add digits.
         import numpy as np
@@ -65,9 +68,10 @@ def source_of(column: Any) -> object:
     return cells_of(column)
 
 
-def as_column(values: Any, what: str) -> Any:
+def as_column(values: Any, what: str, hint: str = "") -> Any:
     if not is_collection(values) or getattr(values, "ndim", 1) != 1:
-        raise TypeError(f"{what} must be a list or another flat collection, not a {type(values).__name__}")
+        kind = type(values).__name__
+        raise TypeError(f"{what} must be a list or another flat collection, not a {kind}{hint}")
     return values if hasattr(values, "__getitem__") and not isinstance(values, Mapping) else cells_of(values)
 
 
@@ -106,7 +110,8 @@ def columns_of(data: Any) -> Columns:
     if library := library_of(data):
         return of_frame(data, library)
     if isinstance(data, Mapping):
-        values = [as_column(column, f"column {name!r}") for name, column in data.items()]
+        hint = "; put a lone row in a list"
+        values = [as_column(column, f"column {name!r}", hint) for name, column in data.items()]
         return Columns([str(name) for name in data], values)
     if hasattr(data, "__arrow_c_stream__"):
         import pyarrow
@@ -115,7 +120,10 @@ def columns_of(data: Any) -> Columns:
     if names := getattr(getattr(data, "dtype", None), "names", None):
         return Columns(list(names), [data[name] for name in names])
     if isinstance(data, str | bytes | os.PathLike):
-        raise TypeError("expected rows, not one string or path: put it in a list, or see lernmatrix.open")
+        raise TypeError(
+            "expected rows, not one string or path: put a lone string in a list; read a CSV file with "
+            "pandas.read_csv or csv.DictReader, and a learnt one with lernmatrix.open"
+        )
     if not is_collection(data) or hasattr(data, "tocsr"):
         raise TypeError(f"expected a list, a dict of columns or a data frame, not a {type(data).__name__}")
     return of_rows(cells_of(data))

@@ -62,6 +62,12 @@ def test_cells_are_written_as_people_would():
     assert set(blank.values()) == {""}
 
 
+def test_an_open_file_is_a_row_a_line(folder):
+    (folder / "words.txt").write_bytes(b"ghost\r\n\ntoast\n")
+    with open("words.txt", newline="") as lines:
+        assert [row["text"] for row in lm.Table(lines)] == ["ghost", "", "toast"]
+
+
 def test_batches_take_ragged_and_aimed_queries():
     table = lm.Table(PEOPLE, id="key")
     queries = ["pria", ["jon", "berlin"], {"city": "lagos"}, [], [None, {"name": "zoe"}]]
@@ -159,7 +165,7 @@ def test_match_agrees_with_the_command(flags, options):
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
-        (lambda table: lm.Table("words.txt"), TypeError, "put it in a list"),
+        (lambda table: lm.Table("words.txt"), TypeError, "read_csv"),
         (lambda table: lm.Table({"a": ["x"], "b": []}), ValueError, "differ in length"),
         (lambda table: lm.Table({"a": "x"}), TypeError, "column 'a'"),
         (lambda table: lm.Table([("a", "b"), ("c",)]), ValueError, "index 1"),
@@ -167,11 +173,13 @@ def test_match_agrees_with_the_command(flags, options):
         (lambda table: lm.Table(["a", "b" * 2**21]), ValueError, "index 1"),
         (lambda table: lm.Table(["\ud800"]), UnicodeError, "surrogate"),
         (lambda table: table.recall({"town": "x"}), ValueError, "city"),
+        (lambda table: table.append({"key": 9, "name": "x", "city": "y"}), TypeError, "a lone row in a list"),
+        (lambda table: table.recall("x", "y"), TypeError, "several cues in a list"),
         (lambda table: table.recall("x", k=-1), ValueError, "negative"),
         (lambda table: table.recall("x", k=1.5), TypeError, "integer"),
         (lambda table: table.recall("x", method="cosine"), ValueError, "cosine"),
         (lambda table: table.recall("x", outside=[0.5]), ValueError, "4 strengths"),
-        (lambda table: table.recall_many("x"), TypeError, "put it in a list"),
+        (lambda table: table.recall_many("x"), TypeError, "in a list"),
         (lambda table: table.recall_many(["x"], k=0), ValueError, "k"),
         (lambda table: table.recall_many(["x"], threads=-2), ValueError, "threads"),
         (lambda table: table.forget([99]), ValueError, "99"),
