@@ -18,11 +18,13 @@ static const command *const commands[] = {&learn_command,
                                           &solve_command,
                                           NULL};
 
-static const char introduction[] = "Lernmatrix recalls rows from misspelt and partial cues.\n"
-                                   "\n"
-                                   "Usage: lern COMMAND [ARGUMENT]...\n"
-                                   "\n"
-                                   "Commands:\n";
+static const char introduction[] =
+    "Lernmatrix is an associative memory. It recalls rows from misspelt and partial cues, matches tables,\n"
+    "completes patterns, intersects weak cues, and solves planning problems.\n"
+    "\n"
+    "Usage: lern COMMAND [ARGUMENT]...\n"
+    "\n"
+    "Commands:\n";
 
 static const char conclusion[] =
     "\n"
@@ -31,6 +33,9 @@ static const char conclusion[] =
     "  lern learn people.csv -o people.lern\n"
     "  lern recall people.lern --in name='jon smyth' --in city=berln\n"
     "  lern match people.csv visitors.csv\n"
+    "  lern recall links.csv --as cues cottage swiss cake\n"
+    "  echo '3 17 42 -> 5 8' | lern recall - --as patterns 3 17\n"
+    "  lern solve examples/worlds/maze.scene\n"
     "\n"
     "'lern COMMAND --help' explains a command, and 'lern --version' names the release.\n"
     "'lern --generate man|bash|zsh|fish' writes the manual page, or a shell's completion.\n"

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/message.h"
+#include "base/numbers.h"
 #include "base/text.h"
 
 #include <getopt.h>
@@ -51,6 +52,8 @@ static _Noreturn void refuse(const char *command, const char *word, const option
         fail("%s needs a value: %s %s", word, word, misused->value);
     if (misused)
         fail("--%s takes no value", misused->name);
+    if (strcmp(word, "-o") == 0 || strcmp(word, "--output") == 0)
+        fail("%s has no option '%s'; to save its results, end the command with > FILE", command, word);
     if (word[1] != '-')
         fail("%s has no option '%s'; text that starts with a dash goes after '--'", command, word);
     fail("%s has no option '%s'; see 'lern %s --help'", command, word, command);
@@ -109,12 +112,30 @@ size_t option_count(const arguments *self, const option *which, size_t absent)
     const char *value = option_value(self, which);
     if (!value)
         return absent;
-    const size_t count = value[strspn(value, "0123456789")] == '\0' ? strtoul(value, NULL, 10) : 0;
-    if (count == 0 && which->letter)
+    uint64_t count = 0;
+    if (read_count(value, &count) && count > 0)
+        return count;
+    if (which->letter)
         fail("-%c needs a whole number from 1 up, not '%s'", which->letter, value);
-    if (count == 0)
-        fail("--%s needs a whole number from 1 up, not '%s'", which->name, value);
-    return count;
+    fail("--%s needs a whole number from 1 up, not '%s'", which->name, value);
+}
+
+uint64_t option_seed(const arguments *self, const option *which)
+{
+    const char *value = option_value(self, which);
+    uint64_t seed = 0;
+    if (value && (!read_count(value, &seed) || seed == UINT64_MAX))
+        fail("--%s needs a whole number from 0 up, of at most 19 digits, not '%s'", which->name, value);
+    return seed;
+}
+
+double option_share(const arguments *self, const option *which, double absent)
+{
+    const char *value = option_value(self, which);
+    const double share = value ? text_share(lern_text_of(value)) : absent;
+    if (!isfinite(share))
+        fail("--%s needs a number such as 0.05 or 5%%, not '%s'", which->name, value);
+    return share;
 }
 
 int option_choice(const arguments *self, const option *which, const char *const *choices, int absent)
@@ -136,9 +157,8 @@ int option_choice(const arguments *self, const option *which, const char *const 
 
 double number_in(const char *value)
 {
-    char *end = NULL;
-    const double number = strtod(value, &end);
-    return end > value && *end == '\0' && isfinite(number) ? number : NAN;
+    const double number = text_number(lern_text_of(value));
+    return isfinite(number) ? number : NAN;
 }
 
 unsigned option_threads(const arguments *self)

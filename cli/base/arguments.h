@@ -38,6 +38,12 @@ const char *option_value(const arguments *self, const option *which);
 /* A whole number from 1 up. One too large to hold gives SIZE_MAX. */
 size_t option_count(const arguments *self, const option *which, size_t absent);
 
+/* A whole number from 0 up, which is also the default. */
+uint64_t option_seed(const arguments *self, const option *which);
+
+/* A finite number, as text_share reads it. */
+double option_share(const arguments *self, const option *which, double absent);
+
 /* The value's position in `choices`, which NULL ends. */
 int option_choice(const arguments *self, const option *which, const char *const *choices, int absent);
 

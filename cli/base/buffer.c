@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include "base/digits.h"
 #include "base/message.h"
 #include "base/text.h"
 
@@ -31,13 +32,7 @@ void buffer_free(buffer *self)
 
 void buffer_add_number(buffer *self, uint64_t number)
 {
-    size_t digits = 1;
-    for (uint64_t rest = number; rest >= 10; rest /= 10)
-        digits++;
-    char *room = buffer_room(self, digits);
-    self->size += digits;
-    for (; digits > 0; number /= 10)
-        room[--digits] = (char)('0' + number % 10);
+    buffer_end_at(self, spell_count(buffer_room(self, LONGEST_COUNT), number));
 }
 
 void text_list_add(text_list *self, lern_text text)
@@ -45,13 +40,6 @@ void text_list_add(text_list *self, lern_text text)
     buffer_add_text(&self->bytes, text);
     buffer_add(&self->ends, &self->bytes.size, sizeof(size_t));
     self->count++;
-}
-
-lern_text text_list_at(const text_list *self, size_t index)
-{
-    const size_t *ends = (const size_t *)self->ends.bytes;
-    const size_t start = index > 0 ? ends[index - 1] : 0;
-    return (lern_text){self->bytes.bytes + start, ends[index] - start};
 }
 
 bool text_list_has_name(const text_list *self, lern_text name)

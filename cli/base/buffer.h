@@ -18,12 +18,17 @@ typedef struct buffer {
 void buffer_grow(buffer *self, size_t more);
 void buffer_free(buffer *self);
 
-/* Where `more` bytes may be written. The caller then adds those it used to `size`. */
+/* Where `more` bytes may be written. The caller then says where it stopped. */
 static inline char *buffer_room(buffer *self, size_t more)
 {
     if (!self->bytes || more > self->capacity - self->size)
         buffer_grow(self, more);
     return self->bytes + self->size;
+}
+
+static inline void buffer_end_at(buffer *self, const char *end)
+{
+    self->size = (size_t)(end - self->bytes);
 }
 
 static inline void buffer_add(buffer *self, const void *bytes, size_t size)
@@ -64,8 +69,15 @@ typedef struct text_list {
 } text_list;
 
 void text_list_add(text_list *self, lern_text text);
+
 /* The text lives until the list next changes. */
-lern_text text_list_at(const text_list *self, size_t index);
+static inline lern_text text_list_at(const text_list *self, size_t index)
+{
+    const size_t *ends = (const size_t *)self->ends.bytes;
+    const size_t start = index > 0 ? ends[index - 1] : 0;
+    return (lern_text){self->bytes.bytes + start, ends[index] - start};
+}
+
 /* Ignores case and outer spaces. */
 bool text_list_has_name(const text_list *self, lern_text name);
 void text_list_clear(text_list *self);

@@ -64,10 +64,12 @@ const char *team_begin_scratch(void)
 {
     static char path[sizeof scratch_folder + 16];
     if (team_leads()) {
-        (void)snprintf(scratch_folder, sizeof scratch_folder, "%s/.lern-XXXXXX", team.scratch);
-        if (!mkdtemp(scratch_folder))
+        /* A failure removes scratch_folder, so that names nothing until the folder is ours. */
+        (void)snprintf(path, sizeof path, "%s/.lern-XXXXXX", team.scratch);
+        if (!mkdtemp(path))
             fail("cannot keep the shards in '%s': %s; give --scratch a folder that all ranks see",
                  team.scratch, strerror(errno));
+        memcpy(scratch_folder, path, strnlen(path, sizeof scratch_folder - 1));
     }
     team.members.sum(team.members.context, 0, (uint64_t *)scratch_folder,
                      sizeof scratch_folder / sizeof(uint64_t));

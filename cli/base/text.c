@@ -1,13 +1,6 @@
 #include "base/text.h"
 
-#include <string.h>
 #include <utf8proc.h>
-
-bool text_starts_with(lern_text text, const char *start)
-{
-    const size_t size = strlen(start);
-    return text.size >= size && memcmp(text.bytes, start, size) == 0;
-}
 
 /* The size of the space that starts `text`, or ends it, or 0. */
 static size_t outer_space(lern_text text, bool at_end)
@@ -43,35 +36,6 @@ bool text_same_name(lern_text a, lern_text b)
         if (utf8proc_tolower(text_take(&a)) != utf8proc_tolower(text_take(&b)))
             return false;
     return a.size == b.size;
-}
-
-static bool skip_one_of(lern_text *rest, const char *choices)
-{
-    if (rest->size == 0 || rest->bytes[0] == '\0' || !strchr(choices, rest->bytes[0]))
-        return false;
-    *rest = text_after(*rest, 1);
-    return true;
-}
-
-static bool skip_digits(lern_text *rest)
-{
-    bool any = false;
-    while (skip_one_of(rest, "0123456789"))
-        any = true;
-    return any;
-}
-
-bool text_is_number(lern_text text)
-{
-    skip_one_of(&text, "+-");
-    bool has_digits = skip_digits(&text);
-    while (skip_one_of(&text, ".,"))
-        has_digits |= skip_digits(&text);
-    if (skip_one_of(&text, "eE")) {
-        skip_one_of(&text, "+-");
-        has_digits &= skip_digits(&text);
-    }
-    return has_digits && text.size == 0;
 }
 
 int32_t text_take(lern_text *rest)

@@ -4,6 +4,8 @@
 
 #include <lern/lern.h>
 
+#include <string.h>
+
 /* The arguments for "%.*s". */
 #define TEXT_ARGS(text) (int)(text).size, ((text).size ? (text).bytes : "")
 
@@ -13,7 +15,11 @@ static inline lern_text text_after(lern_text text, size_t count)
     return (lern_text){text.bytes + count, text.size - count};
 }
 
-bool text_starts_with(lern_text text, const char *start);
+static inline bool text_starts_with(lern_text text, const char *start)
+{
+    const size_t size = strlen(start);
+    return text.size >= size && memcmp(text.bytes, start, size) == 0;
+}
 
 /* Without outer spaces, including the no-break and wide ones that pasted text brings. */
 lern_text text_trim(lern_text text);
@@ -25,9 +31,6 @@ static inline bool text_is_blank(lern_text text)
 
 /* Ignores case and outer spaces. */
 bool text_same_name(lern_text a, lern_text b);
-
-/* Such as 12, -0.5, +1e-3 or -1.234,50. */
-bool text_is_number(lern_text text);
 
 bool text_is_utf8(lern_text text);
 

@@ -22,11 +22,6 @@ extern const command learn_command, recall_command, info_command, check_command;
 extern const command match_command, forget_command, merge_command, size_command, random_command;
 extern const command solve_command;
 
-extern const option output_option;
-
-/* Fails unless `target` is safe to replace. `source`, unless NULL, is a text file that it must not be. */
-void check_target(const char *source, const char *target);
-
 /* The command's own options and those of every kind. NULL ends them, and the caller frees the list. */
 const option **command_options(const command *self);
 

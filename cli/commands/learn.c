@@ -2,37 +2,14 @@
 
 #include "base/message.h"
 #include "base/team.h"
+#include "commands/target.h"
 #include "input/lines.h"
-
-#include <sys/stat.h>
-#include <unistd.h>
-
-const option output_option = {"output", 'o', "FILE", "where to save what is learnt"};
 
 static const option append_option = {"append", 0, NULL, "add to what FILE holds, if it exists"};
 
-/* Only a learnt file may be replaced, or an empty one such as mktemp leaves. */
-void check_target(const char *source, const char *target)
-{
-    struct stat about;
-    if (strcmp(target, "-") == 0)
-        fail("a learnt file cannot go to standard output; give -o a file's name");
-    if (stat(target, &about) != 0)
-        return;
-    if (source && is_same_file(source, target))
-        fail("%s is the source itself; give -o another name", target);
-    if (!S_ISREG(about.st_mode))
-        fail("%s is not a regular file; give -o a file's name", target);
-    if (about.st_size > 0 && !lern_is_learnt_file(target))
-        fail("%s exists and is not a learnt file; remove it, or give -o another name", target);
-}
-
 static int run(const arguments *given)
 {
-    const char *source = given->operands[0], *target = option_value(given, &output_option);
-    if (!target || !*target)
-        fail("learn needs -o FILE, to say where to save what it learns");
-    check_target(source, target);
+    const char *source = given->operands[0], *target = option_target(given, "learn", source);
     if (is_learnt(source))
         fail("%s is a learnt file already; learn takes a list or a table", input_name(source));
     const bool appending = option_value(given, &append_option);

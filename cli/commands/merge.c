@@ -1,14 +1,12 @@
 #include "commands/command.h"
 
 #include "base/message.h"
+#include "commands/target.h"
 #include "input/lines.h"
 
 static int run(const arguments *given)
 {
-    const char *target = option_value(given, &output_option), *first = given->operands[0];
-    if (!target || !*target)
-        fail("merge needs -o FILE, to say where to save the result");
-    check_target(NULL, target);
+    const char *target = option_target(given, "merge", NULL), *first = given->operands[0];
     const memory_kind *kind = kind_of_learnt(first);
     for (size_t i = 1; i < given->operand_count; i++) {
         const memory_kind *other = kind_of_learnt(given->operands[i]);
@@ -16,8 +14,6 @@ static int run(const arguments *given)
             fail("%s holds %s, but %s holds %s", input_name(first), kind->noun,
                  input_name(given->operands[i]), other->noun);
     }
-    if (!kind->merge)
-        fail("%s holds %s, which cannot be merged", input_name(first), kind->noun);
     lern_lock *lock = NULL;
     if (lern_is_learnt_file(target))
         check(lern_lock_file(&lock, target));

@@ -1,9 +1,9 @@
 #include "commands/command.h"
 
 #include "base/message.h"
+#include "base/numbers.h"
 #include "output/output.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 static const option units_option = {"units", 0, "N", "positions run from 0 to N - 1"};
@@ -15,15 +15,6 @@ static const option seed_option = {"seed", 0, "N", "the same seed gives the same
 enum {
     BATCH_POSITIONS = 1 << 20
 };
-
-static uint64_t whole_number(const char *text, const char *name)
-{
-    errno = 0;
-    const uint64_t number = strtoull(text, NULL, 10);
-    if (!*text || text[strspn(text, "0123456789")] != '\0' || errno != 0)
-        fail("%s must be a whole number from 0 up, not '%s'", name, text);
-    return number;
-}
 
 static void write_line(const uint32_t *positions, size_t ones, size_t sides)
 {
@@ -39,9 +30,9 @@ static int run(const arguments *given)
 {
     if (given->operand_count == 0 || !option_value(given, &units_option))
         fail("random needs a count and --units N; see 'lern random --help'");
-    uint64_t left = whole_number(given->operands[0], "the count");
-    uint64_t seed =
-        option_value(given, &seed_option) ? whole_number(option_value(given, &seed_option), "--seed") : 0;
+    uint64_t left = 0, seed = option_seed(given, &seed_option);
+    if (!read_count(given->operands[0], &left))
+        fail("the count must be a whole number from 0 up, not '%s'", given->operands[0]);
     const size_t units = option_count(given, &units_option, 0),
                  sides = option_value(given, &pairs_option) ? 2 : 1;
     const size_t ones = option_count(given, &ones_option, lern_paper_ones(units));

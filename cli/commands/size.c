@@ -2,10 +2,6 @@
 
 #include "base/message.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
 static const option units_option = {"units", 0, "N", "the length of a question, and of an answer"};
 static const option ones_option = {"ones", 0, "K", "the ones in each (default: the paper's, log2(N / 4))"};
 static const option objects_option = {"objects", 0, "X",
@@ -20,15 +16,10 @@ static const option symmetric_option = {"symmetric", 0, NULL, "each pattern is s
 
 static double option_noise(const arguments *given)
 {
-    const char *text = option_value(given, &noise_option);
-    if (!text)
-        return DEFAULT_NOISE;
-    char *end = NULL;
-    const double number = strtod(text, &end);
-    const bool percent = strcmp(end, "%") == 0;
-    if (!(number > 0) || isinf(number) || (*end && !percent))
-        fail("--noise needs a number above 0, such as 0.01 or 1%%, not '%s'", text);
-    return percent ? number / 100 : number;
+    const double noise = option_share(given, &noise_option, DEFAULT_NOISE);
+    if (noise <= 0)
+        fail("--noise needs a number above 0, such as 0.01 or 1%%");
+    return noise;
 }
 
 static lern_design design_of(const arguments *given, uint64_t patterns, double noise)
@@ -69,7 +60,7 @@ static void write_figures(const arguments *given, const figure *figures, size_t 
     writer *out = writer_new(given);
     writer_turn_sideways(out);
     for (size_t i = 0; i < count; i++)
-        writer_add_column(out, "", lern_text_of(figures[i].name), COLUMN_TEXT);
+        writer_add_own_column(out, figures[i].name, COLUMN_TEXT);
     for (size_t i = 0; i < count; i++)
         if (figures[i].fraction)
             write_score(out, *figures[i].fraction);

@@ -62,7 +62,7 @@ static void describe(writer *out, const char *path)
     static const char *const facts[] = {"kind",  "words",  "cues",      "targets",
                                         "links", "counts", "both_ways", "bytes"};
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
-        writer_add_column(out, "", lern_text_of(facts[i]), COLUMN_TEXT);
+        writer_add_own_column(out, facts[i], COLUMN_TEXT);
 
     lern_cues *memory = cues_open_learnt(path);
     lern_cues_info info;

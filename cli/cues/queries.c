@@ -1,12 +1,13 @@
 #include "cues/queries.h"
 
 #include "base/message.h"
+#include "base/numbers.h"
 #include "base/text.h"
-#include "cues/numbers.h"
 #include "cues/source.h"
-#include "table/queries.h"
+#include "kinds/each.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 const option outside_option = {"outside", 0, "FILE",
@@ -39,11 +40,11 @@ static void add_outside_cue(cue_queries *self, reader *file)
         values = names == 1 || values == 0 ? 0 : 1;
         names = 1 - values;
     }
-    if (names == ABSENT || values == ABSENT || text_is_number(text_list_at(&file->names, values)))
+    if (names == ABSENT || values == ABSENT || !isnan(text_share(text_list_at(&file->names, values))))
         fail("%s needs two columns under a header, such as target,strength", file->source.name);
     buffer strengths = {0}, targets = {0};
     for (row next; reader_next(file, &next);) {
-        const double strength = cell_number(file, &next, values, "strength");
+        const double strength = reader_number(file, &next, values, "strength", text_share);
         if (strength < 0 || strength > 1)
             lines_fail(&file->source, next.line, "the strength %.15g is not from 0 to 1", strength);
         const lern_text name = text_trim(next.cells[names]);
@@ -80,21 +81,16 @@ static size_t choose_columns(cue_queries *self)
     return names->count;
 }
 
-static void open_each_file(cue_queries *self, const char *path, const arguments *given, bool was_learnt)
+static void open_each_file(cue_queries *self, const char *path, const arguments *given)
 {
-    read_options reading = {.format = format_of_path(path),
-                            .encoding = option_value(given, &encoding_option)};
-    if (was_learnt)
-        reading = read_options_for(path, given);
-    reading.format = option_input_format(given, &each_format_option, reading.format);
+    read_options reading = each_read_options(given);
     if (reading.format == INPUT_TSV && !reading.header_line && !reading.separator)
         reading.format = INPUT_LIST;
     reading.cuts_lines = true;
     self->file = reader_open(path, reading);
 }
 
-void cue_queries_open(cue_queries *self, const lern_cues *memory, const arguments *given, bool was_learnt,
-                      bool count_words)
+void cue_queries_open(cue_queries *self, const lern_cues *memory, const arguments *given, bool count_words)
 {
     *self = (cue_queries){.memory = memory};
     for (size_t i = 1; i < given->operand_count; i++)
@@ -105,7 +101,7 @@ void cue_queries_open(cue_queries *self, const lern_cues *memory, const argument
     self->most_words = self->common_count;
     if (!option_value(given, &each_option))
         return;
-    open_each_file(self, option_value(given, &each_option), given, was_learnt);
+    open_each_file(self, option_value(given, &each_option), given);
     if (self->file->has_header)
         self->most_words += choose_columns(self);
     else

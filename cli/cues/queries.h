@@ -25,10 +25,9 @@ typedef struct cue_queries {
     buffer words;
 } cue_queries;
 
-/* Cues on the command line, and outside ones, join every query. READING_OPTIONS describe the --each file
- * only if `was_learnt`. To `count_words` it may look ahead, so that `most_words` is tight. */
-void cue_queries_open(cue_queries *self, const lern_cues *memory, const arguments *given, bool was_learnt,
-                      bool count_words);
+/* Cues on the command line, and outside ones, join every query. To `count_words` it may look ahead, so that
+ * `most_words` is tight. */
+void cue_queries_open(cue_queries *self, const lern_cues *memory, const arguments *given, bool count_words);
 void cue_queries_close(cue_queries *self);
 
 /* Reads a batch of at most `most`, which may be empty. False at the end. */

@@ -3,14 +3,13 @@
 #include "base/message.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "cues/numbers.h"
 #include "cues/queries.h"
 #include "cues/source.h"
 #include "cues/vectors.h"
-#include "kinds/kind.h"
-#include "table/queries.h"
+#include "kinds/each.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static const option results = {"results", 'k', "N", "give up to N targets for each query (default: 10)"};
 static const option blend = {"blend", 0, NULL, "give every target that is reached"};
@@ -32,6 +31,7 @@ enum {
 typedef struct recalling {
     lern_cues *memory;
     lern_distributed *vectors; /* or NULL */
+    lern_text *names;          /* of the words that were needed so far: a file checks each one it gives */
     lern_cue_options options;
     cue_queries asked;
     writer *out;
@@ -63,16 +63,11 @@ static lern_cue_options recall_options(const arguments *given)
         check(lern_cue_method_parse(&options.method, option_value(given, &method)));
     if (option_value(given, &log_floor) && options.method != LERN_CUES_LOG)
         fail("--floor is for --method log");
-    options.floor = option_number(given, &log_floor, options.floor);
-    options.spread = option_number(given, &spread, options.spread);
+    options.floor = option_share(given, &log_floor, options.floor);
+    options.spread = option_share(given, &spread, options.spread);
     options.keep_cues = option_value(given, &keep_cues);
     options.run.threads = option_threads(given);
     return options;
-}
-
-static void add_column(const recalling *self, const char *name, column_kind kind)
-{
-    writer_add_column(self->out, "", lern_text_of(name), kind);
 }
 
 static void add_numbered_columns(const recalling *self, const char *prefix, size_t count)
@@ -92,12 +87,12 @@ static void add_columns(recalling *self)
     self->shows_query = !writer_is_for_people(self->out) || self->asked.file;
     self->shows_cues = writer_is_for_people(self->out) && self->asked.file;
     if (self->shows_query)
-        add_column(self, "query", COLUMN_NUMBER);
+        writer_add_own_column(self->out, "query", COLUMN_NUMBER);
     if (self->shows_cues)
-        add_column(self, "cues", COLUMN_TEXT);
-    add_column(self, "rank", COLUMN_NUMBER);
-    add_column(self, "score", COLUMN_NUMBER);
-    add_column(self, "id", COLUMN_TEXT);
+        writer_add_own_column(self->out, "cues", COLUMN_TEXT);
+    writer_add_own_column(self->out, "rank", COLUMN_NUMBER);
+    writer_add_own_column(self->out, "score", COLUMN_NUMBER);
+    writer_add_own_column(self->out, "id", COLUMN_TEXT);
     if (self->explains) {
         add_numbered_columns(self, "score_", self->asked.most_words);
         add_numbered_columns(self, "score_outside_", self->asked.outside_count);
@@ -106,9 +101,9 @@ static void add_columns(recalling *self)
 
 static lern_text name_of(const recalling *self, int64_t word)
 {
-    lern_text name = {0};
-    check(lern_cues_name(self->memory, (uint32_t)word, &name));
-    return name;
+    if (!self->names[word].bytes)
+        check(lern_cues_name(self->memory, (uint32_t)word, &self->names[word]));
+    return self->names[word];
 }
 
 static const double *what_each_cue_gave(recalling *self, const lern_cue_query *query,
@@ -160,12 +155,8 @@ static void answer_batch(recalling *self)
     for (size_t i = 0; i < asked->count; i++)
         write_hits(self, &batch[i], ((const uint64_t *)asked->numbers.bytes)[i], hits + i * options->k);
     self->queries_answered += asked->count;
-    if (asked->input_paused) {
-        progress_erase();
-        writer_flush(self->out);
-    } else if (!asked->finished) {
-        progress_count("answered", self->queries_answered, "queries");
-    }
+    if (!asked->finished)
+        each_report(self->out, asked->input_paused, self->queries_answered);
 }
 
 /* A word that is only ever a target is known, so it raises no error, yet it gives nothing as a cue. */
@@ -189,11 +180,12 @@ int cues_recall(const arguments *given, const char *path)
     recalling self = {.options = recall_options(given), .explains = option_value(given, &explain)};
     self.out = writer_new(given);
     self.memory = cues_open(path, given);
-    cue_queries_open(&self.asked, self.memory, given, is_learnt(path), self.explains);
-    note_dead_ends(&self);
-    self.vectors = vectors_learn(self.memory, given, self.options.floor);
     lern_cues_info info;
     lern_cues_describe(self.memory, &info);
+    self.names = allocate(info.words, sizeof *self.names);
+    cue_queries_open(&self.asked, self.memory, given, self.explains);
+    note_dead_ends(&self);
+    self.vectors = vectors_learn(self.memory, given, self.options.floor);
     if (self.options.k > info.words)
         self.options.k = info.words + 1;
 
@@ -207,6 +199,7 @@ int cues_recall(const arguments *given, const char *path)
     else if (self.hits_written == 0 && for_people)
         note("nothing found");
 
+    free(self.names);
     buffer_free(&self.hits);
     buffer_free(&self.strengths);
     cue_queries_close(&self.asked);

@@ -1,12 +1,13 @@
 #include "cues/source.h"
 
 #include "base/message.h"
+#include "base/numbers.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "cues/numbers.h"
 #include "kinds/kind.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 const option counts_option = {"counts", 0, NULL, "the numbers are counts, to divide by each cue's total"};
 const option both_ways_option = {"both-ways", 0, NULL, "also store each link reversed"};
@@ -36,7 +37,8 @@ static link_columns find_columns(const reader *file)
         found.value = column_named(file, value_names[i]);
     const bool is_named = found.cue != ABSENT && found.target != ABSENT;
     if (count < 2 || (count > 3 && !is_named) || (count == 2 && found.value != ABSENT))
-        fail("%s needs the columns cue, target and, if you have one, strength", file->source.name);
+        fail("%s needs the columns cue, target and, if you have one, strength%s", file->source.name,
+             count > 3 ? "; with more than three, give them those names in the header" : "");
 
     const bool any_named = found.cue != ABSENT || found.target != ABSENT || found.value != ABSENT;
     size_t *const roles[] = {&found.cue, &found.target, &found.value};
@@ -45,11 +47,15 @@ static link_columns find_columns(const reader *file)
             next++;
         *roles[role] = *roles[role] == ABSENT ? next : *roles[role];
     }
-    if (found.value != ABSENT && text_is_number(text_list_at(&file->names, found.value)))
+    if (found.value != ABSENT && !isnan(text_share(text_list_at(&file->names, found.value))))
         fail("%s has no header; start it with the line cue,target,strength", file->source.name);
     if (count == 2 && !any_named)
         note("%s: '%.*s' and '%.*s' were read as the header, not as a link", file->source.name,
              TEXT_ARGS(text_list_at(&file->names, 0)), TEXT_ARGS(text_list_at(&file->names, 1)));
+    if (!is_named && (found.cue != 0 || found.target != 1))
+        note("%s: took '%.*s' as the cue and '%.*s' as the target; to choose, name them so in the header",
+             file->source.name, TEXT_ARGS(text_list_at(&file->names, found.cue)),
+             TEXT_ARGS(text_list_at(&file->names, found.target)));
     if (count > 3 && found.value == ABSENT)
         note("%s has no column named strength, weight or count, so each link has 1", file->source.name);
     return found;
@@ -64,8 +70,7 @@ static reader *open_columns(const char *path, read_options reading)
 
 reader *open_side_file(const char *path, const arguments *given)
 {
-    return open_columns(path, (read_options){.format = format_of_path(path),
-                                             .encoding = option_value(given, &encoding_option)});
+    return open_columns(path, read_options_by_name(path, given));
 }
 
 lern_links *cues_read_links(const char *path, const arguments *given, lern_link_options options)
@@ -78,16 +83,15 @@ lern_links *cues_read_links(const char *path, const arguments *given, lern_link_
     for (row next; reader_next(file, &next);) {
         double value = 1;
         if (columns.value != ABSENT && !text_is_blank(next.cells[columns.value]))
-            value = cell_number(file, &next, columns.value, options.counts ? "count" : "strength");
+            value = options.counts ? reader_number(file, &next, columns.value, "count", text_number)
+                                   : reader_number(file, &next, columns.value, "strength", text_share);
         else if (columns.value != ABSENT && blanks++ == 0)
             note("%s, line %" PRIu64 ": a blank number, here or below, is taken as 1", file->source.name,
                  next.line);
         if (lern_links_add(links, text_trim(next.cells[columns.cue]), text_trim(next.cells[columns.target]),
                            value) != LERN_OK)
             lines_fail(&file->source, next.line, "%s%s", lern_error(),
-                       !options.counts && strstr(lern_error(), "is above")
-                           ? "; for counts, learn with --counts"
-                           : "");
+                       !options.counts && value > 1 ? "; for counts, learn with --counts" : "");
         if (next.number % LINKS_PER_REPORT == 0)
             progress_count("read", next.number, "links");
     }

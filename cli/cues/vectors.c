@@ -1,9 +1,9 @@
 #include "cues/vectors.h"
 
 #include "base/message.h"
+#include "base/numbers.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "cues/numbers.h"
 #include "cues/source.h"
 
 #include <math.h>
@@ -19,7 +19,7 @@ const option seed_option = {"seed", 0, "N", "draw other vectors"};
 static void read_vector(const reader *file, const row *from, float *vector)
 {
     for (size_t i = 1; i < from->count; i++) {
-        const double component = cell_number(file, from, i, "component");
+        const double component = reader_number(file, from, i, "component", text_number);
         if (fabs(component) > LERN_MAX_COMPONENT)
             lines_fail(&file->source, from->line, "a component may be at most %g in size",
                        LERN_MAX_COMPONENT);
@@ -72,14 +72,14 @@ lern_distributed *vectors_learn(const lern_cues *source, const arguments *given,
 
     lern_vector_options options = LERN_VECTOR_OPTIONS_INIT;
     options.dimensions = option_count(given, &dimensions_option, 0);
-    options.seed = option_count(given, &seed_option, 0);
+    options.seed = option_seed(given, &seed_option);
     options.centre = option_value(given, &centre_option);
     options.floor = floor;
     float *own = NULL;
     if (text_same_name(lern_text_of(kind), lern_text_of("orthonormal"))) {
         options.kind = LERN_VECTORS_ORTHONORMAL;
     } else if (!text_same_name(lern_text_of(kind), lern_text_of("random"))) {
-        if (options.dimensions || options.seed)
+        if (options.dimensions || option_value(given, &seed_option))
             fail("--dimensions and --seed are for random and orthonormal vectors, not for a file");
         options.kind = LERN_VECTORS_GIVEN;
         options.given = own = read_vectors(source, given, &options);

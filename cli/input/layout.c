@@ -1,6 +1,7 @@
 #include "input/layout.h"
 
 #include "base/message.h"
+#include "base/numbers.h"
 #include "base/text.h"
 #include "input/records.h"
 

@@ -43,8 +43,11 @@ void lines_fail(const lines *self, uint64_t line, const char *format, ...)
 static void open_decoder(lines *self)
 {
     self->decoder = iconv_open("UTF-8", self->encoding);
-    if ((intptr_t)self->decoder == -1)
+    /* To iconv, a blank name is the locale's encoding, and we set no locale. */
+    if (!*self->encoding || ((intptr_t)self->decoder == -1 && errno == EINVAL))
         fail("unknown encoding '%s'; 'iconv --list' names them all", self->encoding);
+    if ((intptr_t)self->decoder == -1)
+        fail("cannot read '%s': %s", self->name, strerror(errno));
 }
 
 void lines_open(lines *self, const char *path, const char *encoding)

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "input/formats.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -64,12 +65,16 @@ static char given_separator(const arguments *given)
     return value[0];
 }
 
+read_options read_options_by_name(const char *path, const arguments *given)
+{
+    return (read_options){.format = format_of_path(path), .encoding = option_value(given, &encoding_option)};
+}
+
 read_options read_options_for(const char *path, const arguments *given)
 {
-    read_options options = {.format = format_of_path(path),
-                            .encoding = option_value(given, &encoding_option),
-                            .separator = given_separator(given),
-                            .header_line = option_count(given, &header_line_option, 0)};
+    read_options options = read_options_by_name(path, given);
+    options.separator = given_separator(given);
+    options.header_line = option_count(given, &header_line_option, 0);
     const bool has_layout = options.separator || options.header_line;
     if (has_layout && (options.format == INPUT_UNKNOWN || options.format == INPUT_LIST))
         options.format = INPUT_CSV;
@@ -121,6 +126,16 @@ bool reader_next(reader *self, row *out)
         return false;
     out->number = ++self->rows;
     return true;
+}
+
+double reader_number(const reader *self, const row *from, size_t column, const char *noun,
+                     double (*read)(lern_text))
+{
+    const double number = read(from->cells[column]);
+    if (isnan(number))
+        lines_fail(&self->source, from->line, "the %s '%.*s' is not a number such as 0.5", noun,
+                   TEXT_ARGS(from->cells[column]));
+    return number;
 }
 
 void reader_close(reader *self)

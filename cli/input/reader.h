@@ -38,6 +38,9 @@ typedef struct read_options {
     bool cuts_lines; /* at tabs likewise, for cues that are not a table's */
 } read_options;
 
+/* From the file's name and --encoding alone. */
+read_options read_options_by_name(const char *path, const arguments *given);
+
 /* From READING_OPTIONS and the file's name. */
 read_options read_options_for(const char *path, const arguments *given);
 
@@ -67,6 +70,10 @@ void reader_close(reader *self);
 
 /* False at the end. */
 bool reader_next(reader *self, row *out);
+
+/* A cell, by one of the functions of base/numbers.h. `noun` is what messages call it. */
+double reader_number(const reader *self, const row *from, size_t column, const char *noun,
+                     double (*read)(lern_text));
 
 /* The most cells in a line of a list of cues. For a pipe, only its start is seen. Call it before reading. */
 size_t reader_widest_line(reader *self);

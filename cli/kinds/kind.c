@@ -27,7 +27,10 @@ bool is_learnt(const char *path)
 const memory_kind *kind_of_learnt(const char *path)
 {
     lern_kind stored_as = LERN_KIND_TABLE;
-    check(lern_kind_of_file(&stored_as, mappable(path)));
+    const lern_status status = lern_kind_of_file(&stored_as, mappable(path));
+    if (status == LERN_FOREIGN)
+        fail("%s; 'lern learn' makes one", lern_error());
+    check(status);
     for (const memory_kind *const *each = memory_kinds; *each; each++)
         if ((*each)->stored_as == stored_as)
             return *each;

@@ -28,7 +28,7 @@ typedef struct memory_kind {
     /* Adds columns and writes one row, which starts with the kind's name. */
     void (*info)(writer *out, const char *path);
     /* Joins the operands, which are learnt files of this kind. `target` is safe to replace, and may be one of
-     * them. NULL if the kind cannot merge. */
+     * them. */
     void (*merge)(const arguments *given, const char *target);
 } memory_kind;
 

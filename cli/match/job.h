@@ -4,14 +4,12 @@
 
 #include "base/buffer.h"
 #include "match/stream.h"
+#include "output/cells.h"
 #include "output/writer.h"
 
 enum {
     CANDIDATES = 10 /* for each row, where a decision needs more than its best */
 };
-
-/* A line that the user gives is lowered by this, so that a score which prints as that line reaches it. */
-#define HALF_LAST_DIGIT 5e-7
 
 typedef struct match_job {
     writer *out;

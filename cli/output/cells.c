@@ -1,5 +1,7 @@
 #include "output/cells.h"
 
+#include "base/digits.h"
+#include "base/numbers.h"
 #include "base/text.h"
 
 #include <csv.h>
@@ -19,14 +21,12 @@ void add_score(buffer *out, double score)
         return;
     }
     const uint64_t scaled = (uint64_t)llrint(fabs(score) * SCALE);
-    if (score < 0 && scaled > 0)
-        buffer_add_byte(out, '-');
-    buffer_add_number(out, scaled / SCALE);
-    char *point = buffer_room(out, 1 + DECIMALS);
-    point[0] = '.';
-    for (uint32_t i = DECIMALS, rest = (uint32_t)(scaled % SCALE); i > 0; i--, rest /= 10)
-        point[i] = (char)('0' + rest % 10);
-    out->size += 1 + DECIMALS;
+    char *end = buffer_room(out, LONGEST);
+    *end = '-';
+    end = spell_count(end + (score < 0 && scaled > 0), scaled / SCALE);
+    *end++ = '.';
+    end = spell_digits(end, scaled % SCALE / QUADS, DECIMALS - 4);
+    buffer_end_at(out, spell_digits(end, scaled % QUADS, 4));
 }
 
 void add_visible(buffer *out, lern_text text)
@@ -50,13 +50,14 @@ static bool is_formula(lern_text text)
     return false;
 }
 
-static bool needs_quotes(lern_text text)
+/* Copies the text as it looks through it. */
+static bool needs_quotes(lern_text text, char *copy)
 {
     /* Semicolons and tabs too, since some spreadsheets split on them. */
     static const bool special[256] = {[','] = 1, ['"'] = 1, ['\n'] = 1, ['\r'] = 1, [';'] = 1, ['\t'] = 1};
     bool needed = text.bytes[0] == ' ' || text.bytes[text.size - 1] == ' ';
     for (size_t i = 0; i < text.size; i++)
-        needed |= special[(unsigned char)text.bytes[i]];
+        needed |= special[(unsigned char)(copy[i] = text.bytes[i])];
     return needed;
 }
 
@@ -67,17 +68,17 @@ void add_csv_cell(buffer *out, lern_text text)
     const bool guarded = is_formula(text);
     if (guarded)
         buffer_add_byte(out, '\'');
-    if (!needs_quotes(text)) {
-        buffer_add_text(out, text);
+    const size_t most = 2 * text.size + 2;
+    char *room = buffer_room(out, most);
+    if (!needs_quotes(text, room)) {
+        out->size += text.size;
         return;
     }
-    const size_t most = 2 * text.size + 2;
-    char *quoted = buffer_room(out, most);
-    out->size += csv_write(quoted, most, text.bytes, text.size);
+    out->size += csv_write(room, most, text.bytes, text.size);
     if (guarded) {
         /* The apostrophe belongs inside the quotes. */
-        quoted[-1] = '"';
-        quoted[0] = '\'';
+        room[-1] = '"';
+        room[0] = '\'';
     }
 }
 
@@ -102,5 +103,5 @@ void add_json_string(buffer *out, lern_text text)
         }
     }
     *end++ = '"';
-    out->size = (size_t)(end - out->bytes);
+    buffer_end_at(out, end);
 }

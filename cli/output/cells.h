@@ -4,6 +4,9 @@
 
 #include "base/buffer.h"
 
+/* A line that the user sets is lowered by this, so that a score which is shown as reaching it does. */
+#define HALF_LAST_DIGIT 5e-7
+
 /* With six decimals. `score` must be finite. */
 void add_score(buffer *out, double score);
 

@@ -7,10 +7,6 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum {
-    WRITE_BYTES = 1 << 16
-};
-
 buffer output;
 
 static _Noreturn void refuse(void)
@@ -29,13 +25,6 @@ void output_flush(void)
         done += (size_t)written;
     }
     output.size = 0;
-}
-
-void output_end_line(void)
-{
-    buffer_add_byte(&output, '\n');
-    if (output.size >= WRITE_BYTES)
-        output_flush();
 }
 
 void output_close(void)

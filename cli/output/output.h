@@ -7,10 +7,24 @@
 /* Add whole lines here. */
 extern buffer output;
 
-/* Ends a line, and writes once enough have gathered. So a run that is stopped ends on a whole line. */
-void output_end_line(void);
+enum {
+    WRITE_BYTES = 1 << 16
+};
 
 void output_flush(void);
+
+/* Call only between lines, so that a run that is stopped ends on a whole one. */
+static inline void output_flush_if_full(void)
+{
+    if (output.size >= WRITE_BYTES)
+        output_flush();
+}
+
+static inline void output_end_line(void)
+{
+    buffer_add_byte(&output, '\n');
+    output_flush_if_full();
+}
 
 /* Flushes, and reports the errors that some file systems keep until closing. */
 void output_close(void);

@@ -1,5 +1,6 @@
 #include "output/writer.h"
 
+#include "base/digits.h"
 #include "base/team.h"
 #include "base/text.h"
 #include "output/cells.h"
@@ -75,6 +76,11 @@ void writer_add_column(writer *self, const char *prefix, lern_text name, column_
     }
 }
 
+void writer_add_own_column(writer *self, const char *name, column_kind kind)
+{
+    writer_add_column(self, "", lern_text_of(name), kind);
+}
+
 static void add_csv_text(writer *self, lern_text text)
 {
     if (self->on_terminal) {
@@ -138,8 +144,31 @@ void write_text(writer *self, lern_text text)
 
 void write_count(writer *self, uint64_t count)
 {
-    buffer_add_number(begin_cell(self), count);
+    buffer *out = begin_cell(self);
+    buffer_end_at(out, spell_count(buffer_room(out, LONGEST_COUNT), count));
     end_cell(self);
+}
+
+void write_rows_of_counts(writer *self, const uint64_t *counts, size_t rows)
+{
+    const size_t width = self->names.count;
+    if (self->format != FORMAT_CSV) {
+        for (size_t i = 0; i < rows * width; i++)
+            write_count(self, counts[i]);
+        return;
+    }
+    if (!self->started)
+        start(self);
+    char *end = buffer_room(&output, rows * width * (LONGEST_COUNT + 1));
+    for (size_t row = 0; row < rows; row++) {
+        for (size_t i = 0; i < width; i++) {
+            end = spell_count(end, *counts++);
+            *end++ = ',';
+        }
+        end[-1] = '\n';
+    }
+    buffer_end_at(&output, end);
+    output_flush_if_full();
 }
 
 void write_score(writer *self, double score)

@@ -27,12 +27,17 @@ typedef enum column_kind {
 
 /* All columns come before the first cell. While a name is taken, ignoring case, `prefix` is put before it. */
 void writer_add_column(writer *self, const char *prefix, lern_text name, column_kind kind);
+/* One with a name of ours, which cannot be taken. */
+void writer_add_own_column(writer *self, const char *name, column_kind kind);
 
 /* Each gives the next cell. The last cell of a row ends it. */
 void write_text(writer *self, lern_text text);
 void write_count(writer *self, uint64_t count);
 void write_score(writer *self, double score); /* NaN is blank */
 void write_list(writer *self, const lern_text *items, size_t count);
+
+/* Whole rows, one after another, where every column is a count. In CSV it is far quicker. */
+void write_rows_of_counts(writer *self, const uint64_t *counts, size_t rows);
 
 /* Writes the rows so far, for a reader who is waiting. */
 void writer_flush(writer *self);

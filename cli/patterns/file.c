@@ -7,7 +7,8 @@
 #include <strings.h>
 
 enum {
-    LONGEST_QUOTE = 40
+    LONGEST_QUOTE = 40,
+    SHORTEST_BIT_STRING = 6 /* positions are seldom padded with zeros to this width */
 };
 
 #define refuse(self, ...)                                                                                    \
@@ -57,8 +58,39 @@ void pattern_reader_close(pattern_reader *self)
 /* Lists are often pasted from a spreadsheet or a Python prompt. */
 static inline bool is_separator(char byte)
 {
-    return byte == ' ' || byte == '\t' || byte == ',' || byte == ';' || byte == '[' || byte == ']' ||
-           byte == '"';
+    static const bool separates[256] = {[' '] = 1, ['\t'] = 1, [','] = 1, [';'] = 1, ['"'] = 1, ['['] = 1,
+                                        [']'] = 1, ['('] = 1,  [')'] = 1, ['{'] = 1, ['}'] = 1};
+    return separates[(unsigned char)byte];
+}
+
+/* The size of the arrow that starts `text`, or 0. Word processors turn "->" into one character. */
+static inline size_t arrow_size(lern_text text)
+{
+    return text_starts_with(text, "->") ? 2 : text_starts_with(text, "\u2192") ? 3 : 0;
+}
+
+static _Noreturn void refuse_bits(const pattern_reader *self)
+{
+    refuse(self,
+           "this looks like a vector of zeros and ones; give the positions of its ones, from 0, so that "
+           "0 1 0 0 1 becomes 1 4");
+}
+
+/* Such as 010010, which would otherwise be one position, in a memory of thousands of units. */
+static bool is_bit_string(lern_text digits)
+{
+    bool is_bits = digits.size >= SHORTEST_BIT_STRING && *digits.bytes == '0';
+    for (size_t i = 0; is_bits && i < digits.size; i++)
+        is_bits = digits.bytes[i] <= '1';
+    return is_bits;
+}
+
+static bool is_bit_vector(lern_pattern pattern)
+{
+    bool is_bits = pattern.count > 2;
+    for (size_t i = 0; is_bits && i < pattern.count; i++)
+        is_bits = pattern.positions[i] <= 1;
+    return is_bits;
 }
 
 static _Noreturn void refuse_word(const pattern_reader *self, lern_text rest)
@@ -84,7 +116,9 @@ static inline lern_text take_position(pattern_reader *self, lern_text rest)
         position = 10 * position + (uint32_t)(rest.bytes[size] - '0');
     const lern_text after = text_after(rest, size);
     const bool ended = after.size == 0 || is_separator(*after.bytes) || *after.bytes == '#' ||
-                       text_starts_with(after, "->") || text_trim(after).bytes != after.bytes;
+                       arrow_size(after) > 0 || text_trim(after).bytes != after.bytes;
+    if (is_bit_string((lern_text){rest.bytes, size}))
+        refuse_bits(self);
     if (position > LERN_MAX_UNITS || !ended)
         refuse_word(self, rest);
     buffer_add(&self->positions, &position, sizeof position);
@@ -100,11 +134,11 @@ static pattern_line parse(pattern_reader *self, lern_text rest)
             rest = text_after(rest, 1);
         } else if (*rest.bytes >= '0' && *rest.bytes <= '9') {
             rest = take_position(self, rest);
-        } else if (text_starts_with(rest, "->")) {
+        } else if (arrow_size(rest) > 0) {
             if (arrow != SIZE_MAX)
                 refuse(self, "a pair has one '->', not two");
             arrow = position_count(self);
-            rest = text_after(rest, 2);
+            rest = text_after(rest, arrow_size(rest));
         } else {
             const lern_text trimmed = text_trim(rest);
             if (trimmed.size > 0 && trimmed.bytes == rest.bytes)
@@ -173,6 +207,8 @@ pattern_line pattern_reader_operands(pattern_reader *self, const arguments *give
 void pattern_reader_check(const pattern_reader *self, lern_pattern pattern, size_t units)
 {
     units = units ? units : LERN_MAX_UNITS;
+    if (is_bit_vector(pattern))
+        refuse_bits(self);
     if (pattern.count > LERN_MAX_ONES)
         refuse(self, "a pattern has at most %u positions, not %zu", LERN_MAX_ONES, pattern.count);
     for (size_t i = 0; i < pattern.count; i++)

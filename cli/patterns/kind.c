@@ -66,7 +66,7 @@ static void describe(writer *out, const char *path)
         "kind",    "inputs", "outputs",        "patterns",        "symmetric", "question_ones", "answer_ones",
         "weights", "load",   "half_cue_noise", "whole_cue_noise", "form",      "bytes"};
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
-        writer_add_column(out, "", lern_text_of(facts[i]), COLUMN_TEXT);
+        writer_add_own_column(out, facts[i], COLUMN_TEXT);
 
     lern_memory *memory = patterns_open(path, NULL);
     lern_memory_info info;

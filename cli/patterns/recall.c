@@ -1,9 +1,8 @@
 #include "patterns/recall.h"
 
 #include "base/message.h"
-#include "base/progress.h"
 #include "base/team.h"
-#include "input/reader.h"
+#include "kinds/each.h"
 #include "kinds/kind.h"
 #include "patterns/source.h"
 
@@ -44,7 +43,7 @@ static void check_alone(const arguments *given, const option *mode, size_t allow
             fail("--%s does not go with --%s", others[i]->name, mode->name);
 }
 
-static void check_usage(const arguments *given, const char *path)
+static void check_usage(const arguments *given)
 {
     const char *each = option_value(given, &cues_option);
     check_alone(given, &weights_option, 0);
@@ -54,10 +53,7 @@ static void check_usage(const arguments *given, const char *path)
         fail("--weights takes no cue");
     if (given->operand_count == 1 && !each && !option_value(given, &weights_option))
         fail("recall needs a cue, such as 3 17 42, or --each FILE; see 'lern recall --help'");
-    if (each)
-        team_check_file(each);
-    if (each && strcmp(each, "-") == 0 && strcmp(path, "-") == 0)
-        fail("the memory and the --each file cannot both be standard input");
+    each_check(given);
 }
 
 static lern_memory_options recall_options(const arguments *given)
@@ -84,22 +80,22 @@ static lern_memory_options recall_options(const arguments *given)
     return options;
 }
 
-typedef struct session {
+typedef struct recalling {
     const lern_memory *memory;
     lern_memory_options options;
     bool familiarity, numbered;
     writer *out;
     size_t batch_size;
     pattern_list cues, partners; /* the second are the answers, for familiarity */
-    buffer numbers, scratch;
+    buffer numbers, scratch, cells;
     lern_answers answers;
     uint64_t found;
-} session;
+} recalling;
 
 static void add_columns(writer *out, const char *const *names)
 {
     for (; *names; names++)
-        writer_add_column(out, "", lern_text_of(*names), COLUMN_NUMBER);
+        writer_add_own_column(out, *names, COLUMN_NUMBER);
 }
 
 static int by_value(const void *a, const void *b)
@@ -109,7 +105,7 @@ static int by_value(const void *a, const void *b)
 }
 
 /* Highest sum first, and then lowest position. */
-static void write_answer(session *self, size_t index)
+static void write_answer(recalling *self, size_t index)
 {
     const lern_pattern answer = lern_answers_at(&self->answers, index);
     const uint32_t *sums = self->answers.sums + self->answers.starts[index];
@@ -121,17 +117,19 @@ static void write_answer(session *self, size_t index)
     }
     if (!level)
         qsort(order, answer.count, sizeof *order, by_value);
+    uint64_t *cells = (uint64_t *)buffer_room(&self->cells, answer.count * 4 * sizeof *cells), *cell = cells;
     for (size_t i = 0; i < answer.count; i++) {
         if (self->numbered)
-            write_count(self->out, ((const uint64_t *)self->numbers.bytes)[index]);
-        write_count(self->out, i + 1);
-        write_count(self->out, ~order[i] >> 32);
-        write_count(self->out, (uint32_t)order[i]);
+            *cell++ = ((const uint64_t *)self->numbers.bytes)[index];
+        *cell++ = i + 1;
+        *cell++ = ~order[i] >> 32;
+        *cell++ = (uint32_t)order[i];
     }
+    write_rows_of_counts(self->out, cells, answer.count);
     self->found += answer.count;
 }
 
-static void write_familiarity(session *self, const lern_patterns *cues)
+static void write_familiarity(recalling *self, const lern_patterns *cues)
 {
     const lern_patterns partners = pattern_list_view(&self->partners);
     double *shares = (double *)buffer_room(&self->scratch, cues->count * sizeof *shares);
@@ -145,7 +143,7 @@ static void write_familiarity(session *self, const lern_patterns *cues)
     }
 }
 
-static void answer_batch(session *self)
+static void answer_batch(recalling *self)
 {
     const lern_patterns cues = pattern_list_view(&self->cues);
     if (self->familiarity) {
@@ -161,12 +159,12 @@ static void answer_batch(session *self)
 }
 
 /* Of a pair, the cue is the side that recall starts from. */
-static lern_pattern cue_of(const session *self, const pattern_line *line)
+static lern_pattern cue_of(const recalling *self, const pattern_line *line)
 {
     return self->options.backward ? line->answer : line->question;
 }
 
-static void check_line(const session *self, const pattern_reader *from, const pattern_line *line)
+static void check_line(const recalling *self, const pattern_reader *from, const pattern_line *line)
 {
     if (self->familiarity)
         pattern_reader_check_both(from, line);
@@ -175,7 +173,7 @@ static void check_line(const session *self, const pattern_reader *from, const pa
                              self->options.backward ? from->units.outputs : from->units.inputs);
 }
 
-static void add_query(session *self, const pattern_line *line, const pattern_line *shared, uint64_t number)
+static void add_query(recalling *self, const pattern_line *line, const pattern_line *shared, uint64_t number)
 {
     pattern_list_add(&self->cues, cue_of(self, line), cue_of(self, shared));
     if (self->familiarity)
@@ -183,7 +181,7 @@ static void add_query(session *self, const pattern_line *line, const pattern_lin
     buffer_add(&self->numbers, &number, sizeof number);
 }
 
-static void answer_file(session *self, const arguments *given, const pattern_line *shared)
+static void answer_file(recalling *self, const arguments *given, const pattern_line *shared)
 {
     pattern_reader in;
     pattern_reader_open(&in, option_value(given, &cues_option), given, shape_of(self->memory));
@@ -191,19 +189,16 @@ static void answer_file(session *self, const arguments *given, const pattern_lin
         check_line(self, &in, &line);
         if (line.question.count > 0)
             add_query(self, &line, shared, in.source.number);
-        if (self->cues.count == self->batch_size) {
+        const bool input_paused = lines_would_wait(&in.source);
+        if (input_paused || self->cues.count == self->batch_size) {
             answer_batch(self);
-            progress_count("answered", in.source.number, "lines");
-        }
-        if (lines_would_wait(&in.source)) {
-            answer_batch(self);
-            writer_flush(self->out);
+            each_report(self->out, input_paused, in.source.number);
         }
     }
     pattern_reader_close(&in);
 }
 
-static void answer_cues(session *self, const arguments *given)
+static void answer_cues(recalling *self, const arguments *given)
 {
     static const char *const results[] = {"query", "rank", "score", "id", NULL};
     static const char *const verdicts[] = {"query", "familiar", "share", NULL};
@@ -221,7 +216,7 @@ static void answer_cues(session *self, const arguments *given)
     pattern_reader_close(&typed);
 }
 
-static void write_weights(session *self)
+static void write_weights(recalling *self)
 {
     add_columns(self->out, (const char *const[]){"input", "output", NULL});
     const size_t inputs = lern_memory_inputs(self->memory);
@@ -240,10 +235,10 @@ static void write_weights(session *self)
 
 int patterns_recall(const arguments *given, const char *path)
 {
-    check_usage(given, path);
-    session self = {.options = recall_options(given),
-                    .familiarity = option_value(given, &familiar_option) != NULL,
-                    .out = writer_new(given)};
+    check_usage(given);
+    recalling self = {.options = recall_options(given),
+                      .familiarity = option_value(given, &familiar_option) != NULL,
+                      .out = writer_new(given)};
     lern_memory *memory = patterns_open_or_learn(
         path, given, self.options.backward || self.options.rule == LERN_RULE_BIDIRECTIONAL);
     const size_t fitting =
@@ -265,6 +260,7 @@ int patterns_recall(const arguments *given, const char *path)
     pattern_list_free(&self.partners);
     buffer_free(&self.numbers);
     buffer_free(&self.scratch);
+    buffer_free(&self.cells);
     lern_answers_free(&self.answers);
     lern_memory_free(memory);
     return self.found > 0 ? STATUS_DONE : STATUS_NOTHING_FOUND;

@@ -21,11 +21,6 @@ static bool shows_cell(const hit_writer *self, size_t column)
     return !self->for_people || (int)column != self->info.id_column;
 }
 
-static void add_column(const hit_writer *self, const char *name, bool is_text)
-{
-    writer_add_column(self->out, "", lern_text_of(name), is_text ? COLUMN_TEXT : COLUMN_NUMBER);
-}
-
 static void add_cue_score_columns(const hit_writer *self)
 {
     buffer name = {0};
@@ -48,12 +43,13 @@ void hits_open(hit_writer *self)
     self->cells = allocate(self->info.columns, sizeof *self->cells);
     self->for_people = writer_is_for_people(self->out);
     if (shows_query(self))
-        add_column(self, "query", self->asked->has_ids);
+        writer_add_own_column(self->out, "query", self->asked->has_ids ? COLUMN_TEXT : COLUMN_NUMBER);
     if (shows_cues(self))
-        add_column(self, "cues", true);
-    add_column(self, "rank", false);
-    add_column(self, "score", false);
-    add_column(self, "id", self->info.id_column != LERN_NO_COLUMN);
+        writer_add_own_column(self->out, "cues", COLUMN_TEXT);
+    writer_add_own_column(self->out, "rank", COLUMN_NUMBER);
+    writer_add_own_column(self->out, "score", COLUMN_NUMBER);
+    writer_add_own_column(self->out, "id",
+                          self->info.id_column == LERN_NO_COLUMN ? COLUMN_NUMBER : COLUMN_TEXT);
     for (size_t i = 0; i < self->info.columns; i++)
         if (shows_cell(self, i))
             writer_add_column(self->out, "row_", lern_table_column_name(self->table, i), COLUMN_TEXT);
@@ -109,7 +105,8 @@ size_t hits_write(const hit_writer *self, const lern_hit *hits)
     const size_t k = self->options->k;
     size_t written = 0;
     for (size_t query = 0; query < self->asked->count; query++, hits += k)
-        for (size_t rank = 0; rank < k && hits[rank].row >= 0; rank++, written++) {
+        for (size_t rank = 0; rank < k && hits[rank].row >= 0 && hits[rank].score >= self->least;
+             rank++, written++) {
             write_query(self, query);
             write_count(self->out, rank + 1);
             write_score(self->out, hits[rank].score);

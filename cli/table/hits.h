@@ -10,6 +10,7 @@ typedef struct hit_writer {
     const lern_table *table;
     const queries *asked;
     const lern_recall_options *options;
+    double least;     /* the lowest score that is written */
     size_t explained; /* how many cues' scores each result gives */
 
     lern_table_info info;
@@ -17,11 +18,11 @@ typedef struct hit_writer {
     bool for_people;
 } hit_writer;
 
-/* Adds the columns. The first five fields must be set. */
+/* Adds the columns. The first six fields must be set. */
 void hits_open(hit_writer *self);
 void hits_close(hit_writer *self);
 
-/* Writes the hits, k for each query of the latest batch, and gives how many were not padding. */
+/* Writes the hits, k for each query of the latest batch, and gives how many there were. */
 size_t hits_write(const hit_writer *self, const lern_hit *hits);
 
 #endif

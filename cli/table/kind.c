@@ -4,6 +4,7 @@
 #include "base/message.h"
 #include "base/progress.h"
 #include "base/team.h"
+#include "kinds/each.h"
 #include "table/queries.h"
 #include "table/recall.h"
 #include "table/source.h"
@@ -75,7 +76,7 @@ static void describe(writer *out, const char *path)
     static const char *const facts[] = {"kind", "rows",      "columns", "id",    "prior",
                                         "code", "word_rows", "weights", "bytes", "unicode"};
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++)
-        writer_add_column(out, "", lern_text_of(facts[i]), COLUMN_TEXT);
+        writer_add_own_column(out, facts[i], COLUMN_TEXT);
 
     lern_table *table = source_open_learnt(path);
     lern_table_info info;
@@ -123,8 +124,8 @@ const memory_kind table_kind = {
                         "  lern recall words.lern --each typos.txt -k 1 > corrected.csv\n"
                         "  echo wierd | lern recall words.lern --each - --format json\n",
             .options = (const option *const[]){&in_option, &each_option, &results_option, &method_option,
-                                               &explain_option, LEARNING_OPTIONS, READING_OPTIONS,
-                                               &each_format_option, NULL},
+                                               &min_score_option, &explain_option, LEARNING_OPTIONS,
+                                               READING_OPTIONS, &each_format_option, NULL},
         },
     .learn = learn,
     .append = append,

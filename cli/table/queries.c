@@ -2,12 +2,11 @@
 
 #include "base/message.h"
 #include "base/text.h"
+#include "kinds/each.h"
 
 #include <stdlib.h>
 
 const option in_option = {"in", 0, "COLUMN=CUE", "a cue for one column; give as many as you have"};
-const option each_option = {"each", 0, "FILE", "answer every query in this file"};
-const option each_format_option = {"each-format", 0, "NAME", "as --input-format, for the --each file"};
 
 enum {
     BATCH_TEXT_BYTES = 16 << 20
@@ -71,9 +70,9 @@ static void report_unknown_columns(const queries *self, const buffer *unknown)
 {
     const char *name = self->file->source.name;
     if (place_count(self) == self->common_cues.count)
-        fail("%s: its header must name the table's columns (--each-format list reads cues with no "
+        fail("%s: its header must name the table's columns, not %.*s (--each-format list reads cues with no "
              "header): %s",
-             name, lern_error());
+             name, TEXT_ARGS(*unknown), lern_error());
     note("%s: ignored the columns that the table lacks: %.*s", name, TEXT_ARGS(*unknown));
 }
 
@@ -105,7 +104,7 @@ static void place_columns(queries *self, const lern_table *table)
              self->file->source.name, LERN_MAX_CUES);
 }
 
-void queries_open(queries *self, const lern_table *table, const arguments *given, bool table_was_learnt)
+void queries_open(queries *self, const lern_table *table, const arguments *given)
 {
     *self = (queries){0};
     for (size_t i = 1; i < given->operand_count; i++)
@@ -117,11 +116,7 @@ void queries_open(queries *self, const lern_table *table, const arguments *given
     const char *path = option_value(given, &each_option);
     if (!path)
         return;
-    read_options reading = {.format = format_of_path(path),
-                            .encoding = option_value(given, &encoding_option)};
-    if (table_was_learnt)
-        reading = read_options_for(path, given);
-    reading.format = option_input_format(given, &each_format_option, reading.format);
+    read_options reading = each_read_options(given);
     reading.cues_for = table;
     self->file = reader_open(path, reading);
     if (self->file->has_header)

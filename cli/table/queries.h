@@ -4,7 +4,7 @@
 
 #include "input/reader.h"
 
-extern const option in_option, each_option, each_format_option;
+extern const option in_option;
 
 /* Whether an --in names a column that a list would not have. */
 bool queries_need_columns(const arguments *given);
@@ -33,9 +33,8 @@ typedef struct queries {
     buffer cue_store, query_store, label_store;
 } queries;
 
-/* The operands after the first are free cues. READING_OPTIONS describe the --each file only if
- * `table_was_learnt`; otherwise they were for the table, and just --encoding carries over. */
-void queries_open(queries *self, const lern_table *table, const arguments *given, bool table_was_learnt);
+/* The operands after the first are free cues. */
+void queries_open(queries *self, const lern_table *table, const arguments *given);
 void queries_close(queries *self);
 
 /* The most cues in any query. For a list this looks ahead, so call it before the first batch. */

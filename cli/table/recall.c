@@ -3,13 +3,15 @@
 #include "base/message.h"
 #include "base/progress.h"
 #include "base/team.h"
-#include "kinds/kind.h"
+#include "kinds/each.h"
+#include "output/cells.h"
 #include "table/hits.h"
 #include "table/source.h"
 
 const option results_option = {"results", 'k', "N", "give up to N rows for each query (default: 10)"};
 const option method_option = {"method", 0, "NAME",
                               "align (the default), paper, jaccard, dice or tversky:A,B"};
+const option min_score_option = {"min-score", 0, "SCORE", "leave out rows that score less, from 0 to 1"};
 const option explain_option = {"explain", 0, NULL, "add each cue's own score"};
 
 enum {
@@ -21,15 +23,19 @@ typedef struct tally {
     uint64_t queries, hits;
 } tally;
 
-static void check_usage(const arguments *given, const char *path)
+static void check_usage(const arguments *given)
 {
-    const char *each = option_value(given, &each_option);
-    if (given->operand_count == 1 && !each && !option_value(given, &in_option))
+    if (given->operand_count == 1 && !option_value(given, &each_option) && !option_value(given, &in_option))
         fail("recall needs a cue, --in COLUMN=CUE or --each FILE; see 'lern recall --help'");
-    if (each)
-        team_check_file(each);
-    if (each && strcmp(each, "-") == 0 && strcmp(path, "-") == 0)
-        fail("the table and the --each file cannot both be standard input");
+    each_check(given);
+}
+
+static double least_score(const arguments *given)
+{
+    const double least = option_share(given, &min_score_option, 0);
+    if (least < 0 || least > 1)
+        fail("--min-score takes a number from 0 to 1, such as 0.8, not %g", least);
+    return least - HALF_LAST_DIGIT;
 }
 
 static lern_recall_options recall_options(const arguments *given)
@@ -64,12 +70,8 @@ static tally answer_all(queries *asked, const hit_writer *results)
         check(status);
         total.queries += asked->count;
         total.hits += team_leads() ? hits_write(results, hits) : 0;
-        if (asked->input_paused) {
-            progress_erase();
-            writer_flush(results->out);
-        } else if (!asked->finished) {
-            progress_count("answered", total.queries, "queries");
-        }
+        if (!asked->finished)
+            each_report(results->out, asked->input_paused, total.queries);
     }
     buffer_free(&room);
     return total;
@@ -89,14 +91,15 @@ static void explain_silence(const hit_writer *results, tally total)
 
 int table_recall(const arguments *given, const char *path)
 {
-    check_usage(given, path);
+    check_usage(given);
+    const double least = least_score(given);
     lern_recall_options options = recall_options(given);
     writer *out = writer_new(given);
     lern_table *table = source_open(path, given, queries_need_columns(given));
     queries asked;
-    queries_open(&asked, table, given, is_learnt(path));
+    queries_open(&asked, table, given);
 
-    hit_writer results = {.out = out, .table = table, .asked = &asked, .options = &options};
+    hit_writer results = {.out = out, .table = table, .asked = &asked, .options = &options, .least = least};
     if (option_value(given, &explain_option))
         results.explained = queries_count_places(&asked);
     hits_open(&results);

@@ -4,7 +4,7 @@
 
 #include "base/arguments.h"
 
-extern const option results_option, method_option, explain_option;
+extern const option results_option, method_option, min_score_option, explain_option;
 
 int table_recall(const arguments *given, const char *path);
 

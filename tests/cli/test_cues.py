@@ -134,6 +134,28 @@ def test_each_file_skips_unknown_cues_and_says_so():
     assert "7 queries in all" in result.err
 
 
+@pytest.mark.parametrize("strength", ["0,8", "80%", " 80,0\u00a0% "])
+def test_strengths_as_spreadsheets_show_them(strength):
+    links = write("shown.csv", f"cue;target;strength\na;b;{strength}\n")
+    outside = write("outside.csv", f"target;strength\nb;{strength}\n")
+    assert scores(recall("a", "--outside", outside, "--method", "product", links=links)) == [("b", 0.64)]
+    recall("a", "--counts", links=links).refused("line 2: the count")
+
+
+def test_columns_taken_out_of_order_are_pointed_out():
+    result = recall("flu", links=write("named.csv", "Weight,Illness,Symptom\n0.5,flu,fever\n"))
+    assert result.column("id") == ["fever"]
+    assert "'Illness' as the cue and 'Symptom' as the target" in result.err
+    assert recall("flu", links=write("named.csv", "Illness,Symptom,Weight\nflu,fever,0.5\n")).err == ""
+
+
+def test_the_default_seed_can_be_given():
+    default, zero, one = (
+        recall("cake", "--vectors", "random", *seed).rows for seed in ([], ["--seed=0"], ["--seed=1"])
+    )
+    assert default == zero != one
+
+
 def test_a_blank_strength_is_pointed_out():
     result = recall("a", links=write("gap.csv", "cue,target,strength\na,b,0.5\na,c,\n"))
     assert scores(result) == [("c", 1), ("b", 0.5)]
@@ -151,7 +173,9 @@ def test_a_word_that_no_link_leaves_is_pointed_out():
     [
         ("cue,target,strength\na,b,0.5\na,c,-0.5\n", "line 3: the strength -0.5 is negative"),
         ("cue,target,strength\na,b,nan\n", "line 2: the strength 'nan' is not a number"),
-        ("cue;target;strength\na;b;0,5\n", "line 2: the strength '0,5' is not a number"),
+        ("cue;target;strength\na;b;0,5,1\n", "line 2: the strength '0,5,1' is not a number"),
+        ("a;b;80%\n", "has no header"),
+        ("symptom,illness,weight,remark\na,b,1,c\n", "give them those names"),
         ("cue,target,strength\na,b,1e999\n", "line 2: the strength inf is above 1"),
         ("cue,target,count\na,b,7\n", "line 2: the strength 7 is above 1; for counts, learn with --counts"),
         ("cue,target\na, \n", "line 2: the target is blank"),

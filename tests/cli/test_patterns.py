@@ -1,5 +1,6 @@
 """Pattern memories through the command: learn, recall, merge, info, size and random."""
 
+import json
 import math
 from decimal import Decimal, getcontext
 from pathlib import Path
@@ -69,6 +70,7 @@ def test_a_pipe_is_answered_when_it_pauses():
         "\ufeff1 2 3 -> 10 11\r\n\r\n3 4 5 -> 11 12",
         "# two pairs\n 3,2,1->10,11 # first\n3;4;5;->;11;12;;\n",
         "[1, 2, 3] -> [10, 11]\n3\t4\u00a05 -> 11 12\u00a0\n",
+        "(1, 2, 3)\u2192{10, 11}\n003 004 005 \u2192 00011 00012\n",
     ],
 )
 def test_files_as_people_save_them(text):
@@ -87,6 +89,8 @@ def test_files_as_people_save_them(text):
         ("1 -2 -> 3", "'-2' is not a position"),
         ("1.5 -> 3", "'1.5' is not a position"),
         ("4294967297 -> 3", "'4294967297' is not a position"),
+        ("0,1,0,0,1 -> 3", "a vector of zeros and ones"),
+        ("3 -> 01001010", "a vector of zeros and ones"),
         ("1 ->", "both sides"),
         ("1 -> 2 -> 3", "one '->'"),
         ("# units 30", "for 30 inputs"),
@@ -149,6 +153,16 @@ def test_writers_at_once_lose_nothing():
 
 def test_a_memory_that_fills_up_says_so():
     assert "filling up" in shell("lern random 4000 --units 1000 | lern learn - --as patterns -o m.lern").err
+
+
+def test_numbers_of_every_length_are_spelt():
+    positions = [0, *(10**power + step for power in range(1, 8) for step in (-1, 0, 1)), 20_000_304]
+    learn(f"7 -> {' '.join(map(str, positions))}\n", "--units", "8", "--outputs", "30000000")
+    assert answer("7") == [(position, 1) for position in positions]
+    shown = lern("recall", "m.lern", "7", "--format", "json").out.splitlines()
+    assert [json.loads(line)["id"] for line in shown] == positions
+    for count in (10**8, 10**12 + 5, 10**16 - 1, 2**64 - 1):
+        assert lern("size", "--units", "64", "--patterns", str(count)).column("patterns") == [str(count)]
 
 
 def test_random_patterns_follow_their_seed():

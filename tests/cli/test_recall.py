@@ -63,6 +63,21 @@ def test_bad_cues_are_named():
     lern("recall", "words.txt", "--each", "-", stdin="a\n" + "a\t" * 65).refused("line 2", "64 cues")
 
 
+def test_min_score_keeps_the_scores_that_are_shown_as_reaching_it():
+    rows = lern("recall", "words.txt", "recieve").rows
+    for count, row in enumerate(rows, 1):
+        assert lern("recall", "words.txt", "recieve", "--min-score", row["score"]).rows == rows[:count]
+    assert lern("recall", "words.txt", "recieve", "--min-score", "100%").status == 1
+    lern("recall", "words.txt", "recieve", "--min-score", "80").refused("from 0 to 1")
+
+
+def test_likely_slips_get_their_remedy():
+    lern("recall", "words.txt", "wierd", "-o", "out.csv").refused("> FILE")
+    lern("info", "people.csv").refused("'lern learn' makes one")
+    lern("recall", "words.txt", "wierd", "--encoding=").refused("unknown encoding")
+    lern("recall", "people.csv", "--each", write("cues.csv", "who,where\na,b\n")).refused("not who, where")
+
+
 def test_a_huge_k_means_every_row():
     assert lern("recall", "words.txt", "re", "-k", "9" * 30).rows == lern("recall", "words.txt", "re").rows
 
