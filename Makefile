@@ -110,7 +110,7 @@ fuzz:
 # `wheel` fills build/dist. `test-wheel` installs that, the source archive and this repository afresh.
 .PHONY: wheel test-wheel
 wheel:
-	@scripts/need $(BUILD_PACKAGES) python3-dev
+	@scripts/need $(BUILD_PACKAGES) python3-dev libopenblas0
 	@scripts/venv build/venv/wheel scripts/requirements-wheel.txt
 	PATH="$(CURDIR)/build/venv/wheel/bin:$$PATH" CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/wheel build/dist
 

@@ -38,7 +38,10 @@ static lern_status load(void)
     if (!library || !(set_threads = (__typeof__(set_threads))dlsym(library, "openblas_set_num_threads")) ||
         !(describe = (__typeof__(describe))dlsym(library, "openblas_get_config")) ||
         !(sgemm = (__typeof__(sgemm))dlsym(library, "cblas_sgemm")))
-        return lern_fail(LERN_IO, "distributed vectors need OpenBLAS: %s", dlerror());
+        return lern_fail(
+            LERN_IO,
+            "distributed vectors need OpenBLAS: install it, on Debian or Ubuntu as libopenblas0 (%s)",
+            dlerror());
     set_threads(1);
     sem_init(&turns, 0, most_callers(describe()));
     return LERN_OK;

@@ -149,6 +149,12 @@ def test_columns_taken_out_of_order_are_pointed_out():
     assert recall("flu", links=write("named.csv", "Illness,Symptom,Weight\nflu,fever,0.5\n")).err == ""
 
 
+def test_vectors_without_openblas_name_the_package(folder, monkeypatch):
+    write("libopenblas.so.0", "")
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(folder))
+    recall("cake", "--vectors", "random").refused("libopenblas0")
+
+
 def test_the_default_seed_can_be_given():
     default, zero, one = (
         recall("cake", "--vectors", "random", *seed).rows for seed in ([], ["--seed=0"], ["--seed=1"])
