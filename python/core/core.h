@@ -61,6 +61,9 @@ static inline bool append(PyObject *list, PyObject *item)
 /* Takes over the references to `id` and `row`. */
 PyObject *new_hit(int64_t index, PyObject *id, double score, PyObject *row);
 
+/* A hit whose id is also its one cell. Takes over the reference to `name`. */
+PyObject *new_named_hit(int64_t index, PyObject *name, double score, PyObject *column);
+
 /* For "O&": a size_t from any integer that is not negative. */
 int as_size(PyObject *object, void *size);
 /* The same for the argument after a query, where a second cue is a likely slip. */

@@ -186,12 +186,10 @@ FUNCTION(cues_recall)
         return NULL;
     OWNED *list = PyObject_CallNoArgs(hits_type);
     OWNED *column = list ? PyUnicode_FromString("target") : NULL;
-    for (size_t i = 0; column && i < k && hits[i].word >= 0; i++) {
-        PyObject *name = name_of(asked.memory, (size_t)hits[i].word);
-        if (!name ||
-            !append(list, new_hit(hits[i].word, name, hits[i].score, Py_BuildValue("{OO}", column, name))))
+    for (size_t i = 0; column && i < k && hits[i].word >= 0; i++)
+        if (!append(list, new_named_hit(hits[i].word, name_of(asked.memory, (size_t)hits[i].word),
+                                        hits[i].score, column)))
             return NULL;
-    }
     return column ? Py_NewRef(list) : NULL;
 }
 

@@ -69,18 +69,26 @@ FUNCTION(features_rank)
 {
     lern_features *features;
     TEXTS names = {0};
+    PyObject *categories;
     size_t k;
     const char *method;
     lern_similarity similarity;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&s", as_features, &features, as_texts, &names, as_size, &k,
-                          &method) ||
+    if (!PyArg_ParseTuple(arguments, "O&O!O&O&s", as_features, &features, &PyTuple_Type, &categories,
+                          as_texts, &names, as_k, &k, &method) ||
         !succeeded(lern_similarity_parse(&similarity, method)))
         return NULL;
+    k = Py_MIN(k, (size_t)Py_SIZE(categories) + 1);
     lern_hit *hits;
     OWNED *room = new_room(&hits, k, sizeof *hits);
     if (!room || !succeeded(lern_features_rank(features, names.items, names.count, &similarity, k, hits)))
         return NULL;
-    return new_view(room, hits, k * sizeof *hits);
+    OWNED *list = PyObject_CallNoArgs(hits_type);
+    OWNED *column = list ? PyUnicode_FromString("category") : NULL;
+    for (size_t i = 0; column && i < k && hits[i].row >= 0; i++)
+        if (!append(list, new_named_hit(hits[i].row, Py_XNewRef(PyTuple_GetItem(categories, hits[i].row)),
+                                        hits[i].score, column)))
+            return NULL;
+    return column ? Py_NewRef(list) : NULL;
 }
 
 /* ---- Scenes ---- */
@@ -102,17 +110,51 @@ FUNCTION(scene_cells)
     return PyLong_FromSize_t(cells);
 }
 
-/* The objects come as patterns of three numbers each. */
+static bool refuse_scene(const lern_scene_code *code)
+{
+    PyErr_Format(PyExc_ValueError, "a scene is %zu objects, each a (kind, column, row) or None",
+                 code->objects);
+    return false;
+}
+
+static bool read_object(const lern_scene_code *code, PyObject *given, lern_scene_object *object)
+{
+    *object = (lern_scene_object){.kind = LERN_NO_OBJECT};
+    if (given == Py_None)
+        return true;
+    uint32_t *const fields[] = {&object->kind, &object->column, &object->row};
+    OWNED *place = PySequence_Check(given) ? PySequence_Tuple(given) : PyTuple_New(0);
+    if (!place)
+        return false;
+    if (Py_SIZE(place) != 3)
+        return refuse_scene(code);
+    for (Py_ssize_t i = 0; i < 3; i++) {
+        size_t number;
+        if (!as_size(PyTuple_GetItem(place, i), &number))
+            return false;
+        *fields[i] = (uint32_t)Py_MIN(number, LERN_NO_OBJECT - 1); /* which is still out of range */
+    }
+    return true;
+}
+
 FUNCTION(scene_encode)
 {
     lern_scene_code code;
-    PATTERNS objects = {0};
-    if (!PyArg_ParseTuple(arguments, "O&O&", as_scene_code, &code, as_patterns, &objects))
+    PyObject *given;
+    if (!PyArg_ParseTuple(arguments, "O&O", as_scene_code, &code, &given))
         return NULL;
+    OWNED *places = PySequence_Tuple(given);
+    if (!places || ((size_t)Py_SIZE(places) != code.objects && !refuse_scene(&code)))
+        return NULL;
+    lern_scene_object *objects;
     uint32_t *positions;
     size_t count;
-    OWNED *room = new_room(&positions, code.objects, sizeof *positions);
-    if (!room || !succeeded(lern_scene_encode(&code, (const void *)objects.all.positions, positions, &count)))
+    OWNED *object_room = new_room(&objects, code.objects, sizeof *objects);
+    OWNED *room = object_room ? new_room(&positions, code.objects, sizeof *positions) : NULL;
+    for (size_t i = 0; room && i < code.objects; i++)
+        if (!read_object(&code, PyTuple_GetItem(places, (Py_ssize_t)i), &objects[i]))
+            return NULL;
+    if (!room || !succeeded(lern_scene_encode(&code, objects, positions, &count)))
         return NULL;
     return new_view(room, positions, count * sizeof *positions);
 }

@@ -113,18 +113,36 @@ static PyObject *view_answers(PyObject *owner, const lern_answers *answers)
                          new_view(owner, answers->positions, size), new_view(owner, answers->sums, size));
 }
 
+static size_t cue_units(const handle *self, bool backward)
+{
+    return backward ? lern_memory_outputs(self->memory) : lern_memory_inputs(self->memory);
+}
+
+/* The cue is a tuple for as_patterns, or else as the user gave it. That gives None unless it is plain, and
+ * could not be a vector of zeros and ones. */
 FUNCTION(memory_recall)
 {
     handle *self;
-    PATTERNS cue = {0};
+    PyObject *given;
     lern_memory_options options;
+    HOLD held = {0};
+    if (!PyArg_ParseTuple(arguments, "O&OO&", as_handle, &self, &given, as_options, &options) ||
+        !hold_take(&held, self, NULL))
+        return NULL;
+    PATTERNS prepared = {0};
+    uint32_t positions[MOST_PLAIN_POSITIONS];
+    lern_pattern cue = {positions};
+    if (PyTuple_Check(given)) {
+        if (!as_patterns(given, &prepared))
+            return NULL;
+        cue = lern_patterns_at(&prepared.all, 0);
+    } else if (!read_plain_pattern(given, positions, &cue.count) ||
+               cue.count == cue_units(self, options.backward)) {
+        return Py_NewRef(Py_None);
+    }
     ANSWERS answers = {0};
     long_call call = {0};
-    HOLD held = {0};
-    if (!PyArg_ParseTuple(arguments, "O&O&O&", as_handle, &self, as_patterns, &cue, as_options, &options) ||
-        !hold_take(&held, self, NULL) ||
-        !WITHOUT_GIL(&call,
-                     lern_memory_recall(self->memory, lern_patterns_at(&cue.all, 0), &options, &answers)))
+    if (!WITHOUT_GIL(&call, lern_memory_recall(self->memory, cue, &options, &answers)))
         return NULL;
     const lern_pattern answer = lern_answers_at(&answers, 0);
     return PyByteArray_FromStringAndSize((const char *)answer.positions,
@@ -180,8 +198,7 @@ FUNCTION(memory_sums)
         !hold_take(&held, self, NULL))
         return NULL;
     uint32_t *sums;
-    PyObject *room = new_room(
-        &sums, backward ? lern_memory_inputs(self->memory) : lern_memory_outputs(self->memory), sizeof *sums);
+    PyObject *room = new_room(&sums, cue_units(self, !backward), sizeof *sums);
     long_call call = {0};
     if (room &&
         !WITHOUT_GIL(&call, lern_memory_sums(self->memory, lern_patterns_at(&cue.all, 0), backward, sums)))

@@ -55,6 +55,40 @@ int as_patterns(PyObject *object, void *address)
            (starts == Py_None || read_starts(self, starts, count));
 }
 
+static bool read_plain_list(PyObject *list, uint32_t *positions, size_t *count)
+{
+    bool plain = (*count = (size_t)Py_SIZE(list)) <= MOST_PLAIN_POSITIONS;
+    for (size_t i = 0; plain && i < *count; i++) {
+        PyObject *item = PyList_GetItem(list, (Py_ssize_t)i);
+        int overflow;
+        const long position = PyLong_CheckExact(item) ? PyLong_AsLongAndOverflow(item, &overflow) : -1;
+        plain = (unsigned long)position < LERN_MAX_UNITS;
+        positions[i] = (uint32_t)position;
+    }
+    return plain;
+}
+
+bool read_plain_pattern(PyObject *object, uint32_t *positions, size_t *count)
+{
+    if (PyList_CheckExact(object))
+        return read_plain_list(object, positions, count);
+    BUFFER array = {0};
+    if (PyObject_GetBuffer(object, &array, PyBUF_ND | PyBUF_FORMAT) != 0) {
+        PyErr_Clear();
+        return false;
+    }
+    /* NumPy starts the format with a sign unless the items are aligned and in the machine's byte order. */
+    bool plain = array.ndim == 1 && (*count = (size_t)array.shape[0]) <= MOST_PLAIN_POSITIONS &&
+                 strchr("iIlLqQ", array.format[0]);
+    for (size_t i = 0; plain && i < *count; i++) {
+        const uint64_t position = array.itemsize == sizeof(uint32_t) ? ((const uint32_t *)array.buf)[i]
+                                                                     : ((const uint64_t *)array.buf)[i];
+        plain = position < LERN_MAX_UNITS;
+        positions[i] = (uint32_t)position;
+    }
+    return plain;
+}
+
 void patterns_release(given_patterns *self)
 {
     PyBuffer_Release(&self->positions);

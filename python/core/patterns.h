@@ -16,6 +16,14 @@ typedef struct given_patterns {
 int as_patterns(PyObject *object, void *patterns);
 void patterns_release(given_patterns *patterns);
 
+enum {
+    MOST_PLAIN_POSITIONS = 1024
+};
+
+/* Copies a short list of ints, or a flat array of them, which is all that most cues are. For anything else,
+ * mistakes included, it gives false and raises nothing, so that the package can take a closer look. */
+bool read_plain_pattern(PyObject *object, uint32_t *positions, size_t *count);
+
 #define PATTERNS __attribute__((cleanup(patterns_release))) given_patterns
 
 #endif

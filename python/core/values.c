@@ -66,6 +66,14 @@ PyObject *new_hit(int64_t index, PyObject *id, double score, PyObject *row)
     return hit;
 }
 
+PyObject *new_named_hit(int64_t index, PyObject *name, double score, PyObject *column)
+{
+    PyObject *row = name ? PyDict_New() : NULL;
+    if (row && PyDict_SetItem(row, column, name) != 0)
+        Py_CLEAR(row);
+    return new_hit(index, name, score, row);
+}
+
 int as_k(PyObject *object, void *k)
 {
     if (!PyUnicode_Check(object))

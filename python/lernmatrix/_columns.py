@@ -3,9 +3,10 @@
 import io
 import os
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
-from lernmatrix._values import is_collection
+from lernmatrix._values import PLAIN_SEQUENCES, is_collection
 
 LIST_COLUMN = "text"  # as the command names it
 FRAME_LIBRARIES = ("pandas", "polars", "pyarrow")
@@ -36,7 +37,7 @@ def library_of(data: object) -> str | None:
 
 def cells_of(column: Any) -> Sequence[Any]:
     """As Python values."""
-    if isinstance(column, list | tuple):
+    if isinstance(column, (list, tuple)):
         return column
     if isinstance(column, io.TextIOBase):
         return [line.rstrip("\r\n") for line in column]
@@ -69,6 +70,8 @@ def source_of(column: Any) -> object:
 
 
 def as_column(values: Any, what: str, hint: str = "") -> Any:
+    if type(values) in PLAIN_SEQUENCES:
+        return values
     if not is_collection(values) or getattr(values, "ndim", 1) != 1:
         kind = type(values).__name__
         raise TypeError(f"{what} must be a list or another flat collection, not a {kind}{hint}")
@@ -93,14 +96,19 @@ def of_frame(data: Any, library: str) -> Columns:
 def of_rows(rows: Sequence[Any]) -> Columns:
     if not rows or not is_collection(rows[0]):
         return Columns([LIST_COLUMN], [rows], named=False)
-    if all(isinstance(row, Mapping) for row in rows):
-        keys = list({key: None for row in rows for key in row})
+    kinds = set(map(type, rows))
+    if all(issubclass(kind, Mapping) for kind in kinds):
+        keys = dict.fromkeys(chain.from_iterable(rows))
         return Columns([str(key) for key in keys], [[row.get(key) for row in rows] for key in keys])
     width = len(rows[0])
-    for index, row in enumerate(rows):
-        if not is_collection(row) or isinstance(row, Mapping) or len(row) != width:
-            raise ValueError(f"the row at index {index} is not a sequence of {width} cells, as the first is")
-    values = [list(column) for column in zip(*rows, strict=True)]
+    if not (kinds <= PLAIN_SEQUENCES and set(map(len, rows)) == {width}):
+        for index, row in enumerate(rows):
+            if not is_collection(row) or isinstance(row, Mapping) or len(row) != width:
+                raise ValueError(
+                    f"the row at index {index} is not a sequence of {width} cells, as the first is"
+                )
+    cells = list(chain.from_iterable(rows))
+    values = [cells[place::width] for place in range(width)]
     if hasattr(rows[0], "_fields"):
         return Columns(list(rows[0]._fields), values)
     return Columns([f"column{number + 1}" for number in range(width)], values, named=False)

@@ -167,8 +167,11 @@ def match(
     kept = np.flatnonzero((index >= 0) | (all_ranks == 0))
     places, found, picks = all_places[kept].tolist(), index[kept] >= 0, kept.tolist()
 
-    def where_found(values: Any) -> list[Any]:
-        return list(np.where(found, values[kept].astype(object), np.array(None)))
+    def where_found(values: Any) -> Any:
+        return np.where(found, values[kept].astype(object), np.array(None)).tolist()
+
+    def picked(cells: list[Any]) -> list[Any]:
+        return cells if len(picks) == len(cells) else [cells[pick] for pick in picks]
 
     if query_ids is not None:
         query = take(query_ids, places)
@@ -180,10 +183,10 @@ def match(
         "query": query,
         "rank": Column(where_found(all_ranks + 1), int),
         "score": Column(where_found(score), float),
-        "id": Column(table._typed_ids([ids[pick] for pick in picks]), table._id_kind()),
+        "id": Column(table._typed_ids(picked(ids)), table._id_kind()),
         "index": Column(where_found(index), int),
     }
-    add_columns(result, names, [Column([column[pick] for pick in picks], str) for column in rows])
+    add_columns(result, names, [Column(picked(column), str) for column in rows])
     add_columns(
         result, [f"query_{name}" for name in queries.names], [take(each, places) for each in queries.values]
     )

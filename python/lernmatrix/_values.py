@@ -5,6 +5,9 @@ from typing import Any, NamedTuple
 
 from lernmatrix._display import ROWS_SHOWN, Shown, caption_for
 
+# These are told by their type, as asking an abstract class takes longer than many a recall.
+PLAIN_SEQUENCES = frozenset({list, tuple})
+
 
 class BadFileError(OSError, ValueError):
     """A file is damaged, is not Lernmatrix's, or comes from a later release."""
@@ -55,9 +58,10 @@ def is_blank(value: Any) -> bool:
 
 
 def is_collection(value: object) -> bool:
-    return (
-        isinstance(value, Iterable) and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) != 0
-    )
+    if type(value) in PLAIN_SEQUENCES:
+        return True
+    is_text = isinstance(value, (str, bytes))
+    return not is_text and isinstance(value, Iterable) and getattr(value, "ndim", 1) != 0
 
 
 def cell_text(value: Any) -> str:

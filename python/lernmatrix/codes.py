@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from lernmatrix import _core
 from lernmatrix._calls import Progress, Running
 from lernmatrix._columns import as_column
-from lernmatrix._queries import as_hits
-from lernmatrix._values import Hit, Hits
-from lernmatrix.patterns import Positions, integers, one
+from lernmatrix._values import Hits
+from lernmatrix.patterns import SIGNED_NARROW, Positions, one
 
 Pixels = NDArray[np.uint8]
 Place = tuple[int, int, int]
@@ -124,7 +123,7 @@ class Features:
         self._categories = {
             name: list(as_column(each, f"category {name!r}")) for name, each in categories.items()
         }
-        lists = self._categories.values()
+        self._names, lists = tuple(self._categories), self._categories.values()
         self._code, self.units = _core.features_learn(
             [name for each in lists for name in each], [*map(len, lists)]
         )
@@ -140,14 +139,7 @@ class Features:
 
     def rank(self, names: Iterable[str], k: int = 10, *, method: str = "paper") -> Hits:
         """The categories most like an object with these features. Other methods are as in `Table.recall`."""
-        categories = list(self._categories)
-        raw = _core.features_rank(
-            self._code, as_column(names, "features"), min(k, len(categories) + 1), method
-        )
-        found = zip(*(column.tolist() for column in as_hits(raw)), strict=True)
-        return Hits(
-            Hit(at, categories[at], score, {"category": categories[at]}) for at, score in found if at >= 0
-        )
+        return _core.features_rank(self._code, self._names, as_column(names, "features"), k, method)
 
     def __repr__(self) -> str:
         return f"<Features: {self.units:,} of them, in {len(self._categories):,} categories>"
@@ -167,10 +159,7 @@ class Scenes:
         self.units = objects * self.cells
 
     def encode(self, objects: Sequence[Place | None]) -> Positions:
-        places = integers([(ABSENT, 0, 0) if place is None else place for place in objects])
-        if places.shape != (self._code[0], 3):
-            raise ValueError(f"a scene is {self._code[0]} objects, each a (kind, column, row) or None")
-        return np.frombuffer(_core.scene_encode(self._code, (places, None)), np.int32)
+        return np.frombuffer(_core.scene_encode(self._code, objects), SIGNED_NARROW)
 
     def decode(self, pattern: Any) -> list[Place | None]:
         places = np.frombuffer(_core.scene_decode(self._code, one(pattern, self.units)), np.uint32).reshape(

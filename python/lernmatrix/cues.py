@@ -14,7 +14,7 @@ from lernmatrix._calls import Progress, Running
 from lernmatrix._columns import Columns, cells_of, columns_of, library_of, source_of
 from lernmatrix._queries import floats, one_or_many, outside_cues, rankings
 from lernmatrix._stored import Stored
-from lernmatrix._values import Hits, cell_text, is_collection
+from lernmatrix._values import PLAIN_SEQUENCES, Hits, cell_text, is_collection
 
 if TYPE_CHECKING:
     from lernmatrix._queries import Rankings
@@ -67,8 +67,8 @@ def read_links(links: Any, counts: bool, both_ways: bool) -> _core.Links:
 
 def words_in(query: Any) -> list[str]:
     """Without blanks."""
-    texts = (word if type(word) is str else cell_text(word) for word in cells_of(one_or_many(query)))
-    return [text for text in texts if text and not text.isspace()]
+    words = query if type(query) in PLAIN_SEQUENCES else cells_of(one_or_many(query))
+    return [text for word in words if (text := word if type(word) is str else cell_text(word)).strip()]
 
 
 class CueMemory(Stored):

@@ -13,6 +13,8 @@ from lernmatrix._calls import Progress, Running
 from lernmatrix._stored import Stored
 from lernmatrix.patterns import SIGNED_NARROW, Patterns, Positions, many, one, patterns_from
 
+USUAL_CUES = frozenset({np.ndarray, list})  # which the extension module tries first
+
 
 class MemoryInfo(NamedTuple):
     inputs: int
@@ -111,7 +113,8 @@ class Memory(Stored):
         [1, 2, 3, 4]
         """
         options = (method, backward, k, threshold, cells, rounds)
-        answer = _core.memory_recall(self._handle, one(cue, self.shape[bool(backward)]), options)
+        if type(cue) not in USUAL_CUES or (answer := _core.memory_recall(self._handle, cue, options)) is None:
+            answer = _core.memory_recall(self._handle, one(cue, self.shape[bool(backward)]), options)
         return np.frombuffer(answer, SIGNED_NARROW)
 
     def recall_many(

@@ -176,9 +176,6 @@ def one(pattern: Any, units: int) -> _core.Patterns:
         pattern = np.asarray(pattern if is_indexed else list(pattern))
     if pattern.ndim != 1:
         raise ValueError(f"one pattern has one dimension, not {pattern.ndim}: see recall_many")
-    kind, flags = pattern.dtype, pattern.flags
-    if (kind is WIDE or kind is NARROW) and flags.c_contiguous and flags.aligned and len(pattern) != units:
-        return pattern, None
     return of_array(pattern[None], units)
 
 

@@ -37,6 +37,39 @@ def test_mistakes_are_named(call, error, words):
         call(lm.Memory(16))
 
 
+@pytest.mark.parametrize("ones", [0, 3, 1024, 1025])
+def test_every_form_of_a_cue_gives_one_answer(ones):
+    memory = lm.Memory(3000)
+    memory.learn([[position] for position in range(3000)], [[position] for position in range(3000)])
+    cue = np.arange(2 * ones)[::2]
+    unaligned = np.frombuffer(b"\0" + cue.tobytes(), np.int64, offset=1)
+    arrays = [cue.astype(kind) for kind in ("i2", "i4", "u4", "i8", "u8", ">i4", ">i8", "O")]
+    for form in [cue, unaligned, *arrays, cue.tolist(), list(cue), tuple(cue.tolist()), set(cue.tolist())]:
+        assert memory.recall(form).tolist() == cue.tolist()
+
+
+def test_scenes_take_any_sequences_and_name_mistakes():
+    scenes = lm.Scenes(objects=2, kinds=3, columns=4, rows=5)
+    places = [(1, 3, 4), (2, 0, 1)]
+    for form in (places, np.array(places), [list(place) for place in places]):
+        assert scenes.decode(scenes.encode(form)) == places
+    for wrong in ([None], [None, (1, 2)], [None, 7], [None, (3, 0, 0)], [None, (-1, 0, 0)]):
+        with pytest.raises(ValueError, match=r"kind|negative"):
+            scenes.encode(wrong)
+    with pytest.raises(ValueError, match="kind"):
+        scenes.encode([None, (2**32 - 1, 0, 0)])
+    with pytest.raises(TypeError, match="integer"):
+        scenes.encode([None, (1.5, 0, 0)])
+
+
+def test_categories_are_ranked_as_hits():
+    animals = lm.Features({"bird": ["flies", "lays eggs"], "bat": ["flies"], "cow": ["gives milk"]})
+    assert animals.rank(["flies"], k=10**15) == [
+        (1, "bat", 1, {"category": "bat"}),
+        (0, "bird", 0.5, {"category": "bird"}),
+    ]
+
+
 def test_stored_zeros_and_empty_batches():
     memory = lm.Memory(16)
     memory.learn(sparse.csr_array(([1, 0, 1], [1, 2, 3], [0, 3]), shape=(1, 16)))
