@@ -14,5 +14,5 @@ const char quads[4 * QUADS + 4] = HUNDREDS("0") HUNDREDS("1") HUNDREDS("2") HUND
 
 char *spell_long_count(char *out, uint64_t number)
 {
-    return spell_digits(spell_count(out, number / QUADS), number % QUADS, 4);
+    return spell_count(out, number);
 }

@@ -27,11 +27,16 @@ static inline char *spell_quad(char *out, uint64_t number)
     return spell_digits(out, number, (size_t)1 + (number > 9) + (number > 99) + (number > 999));
 }
 
+/* The same as spell_count, which cannot be inlined into itself. */
 char *spell_long_count(char *out, uint64_t number);
 
 static inline char *spell_count(char *out, uint64_t number)
 {
-    return number < QUADS ? spell_quad(out, number) : spell_long_count(out, number);
+    if (number < QUADS)
+        return spell_quad(out, number);
+    const uint64_t start = number / QUADS;
+    out = start < QUADS ? spell_quad(out, start) : spell_long_count(out, start);
+    return spell_digits(out, number % QUADS, 4);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "base/text.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -124,6 +125,22 @@ static lern_text unread(const lines *self)
     return text_after(buffer_text(&self->text), self->next);
 }
 
+/* The place of the first byte from `at` on that is a control character or not ASCII, or else the end. */
+static inline size_t skip_printable(lern_text text, size_t at)
+{
+    const uint64_t ones = UINT64_MAX / 255;
+    for (uint64_t bytes; at + sizeof bytes <= text.size; at += sizeof bytes) {
+        memcpy(&bytes, text.bytes + at, sizeof bytes);
+        bytes = le64toh(bytes);
+        const uint64_t others = (bytes | (bytes - ' ' * ones)) & 0x80 * ones;
+        if (others)
+            return at + (size_t)__builtin_ctzll(others) / 8;
+    }
+    while (at < text.size && (signed char)text.bytes[at] >= ' ')
+        at++;
+    return at;
+}
+
 /* The size of the next line, which is then all in `text`. `plain` says whether it is ASCII with no NUL. */
 static size_t find_line_end(lines *self, bool *plain)
 {
@@ -131,14 +148,9 @@ static size_t find_line_end(lines *self, bool *plain)
     bool unusual = false;
     do {
         const lern_text rest = unread(self);
-        for (; size < rest.size; size++) {
-            const signed char byte = (signed char)rest.bytes[size];
-            if (byte > '\r')
-                continue;
-            if (byte == '\n' || byte == '\r')
-                break;
-            unusual |= byte <= 0;
-        }
+        while ((size = skip_printable(rest, size)) < rest.size && rest.bytes[size] != '\n' &&
+               rest.bytes[size] != '\r')
+            unusual |= (signed char)rest.bytes[size++] <= 0;
         /* A CR that ends what has been read may be half of a CRLF. */
         if (size < rest.size && (rest.bytes[size] == '\n' || size + 1 < rest.size))
             break;
