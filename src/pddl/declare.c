@@ -105,6 +105,17 @@ void lern_pddl_declare_objects(lern_pddl_reader *reader, const lern_form *sectio
     read_typed_list(reader, section, 1, declare_object);
 }
 
+/* Room for the members of the type with this number. */
+static uint64_t *new_members(lern_pddl_reader *reader, size_t type)
+{
+    const size_t objects = reader->pddl->objects.count;
+    if ((type + 1) * objects > LERN_PDDL_MAX_TYPINGS)
+        lern_region_fail(reader->region, LERN_TOO_LARGE,
+                         "the number of types times the number of objects may be at most %d",
+                         LERN_PDDL_MAX_TYPINGS);
+    return LERN_TAKE(reader->region, uint64_t, lern_words_for(objects));
+}
+
 static void list_members(lern_pddl_reader *reader, lern_pddl_type *type)
 {
     const size_t words = lern_words_for(reader->pddl->objects.count);
@@ -121,7 +132,7 @@ void lern_pddl_close_objects(lern_pddl_reader *reader)
     lern_pddl_type *types = reader->pddl->types.items;
     const size_t count = reader->pddl->types.count;
     for (size_t type = 0; type < count; type++)
-        types[type].has = LERN_TAKE(reader->region, uint64_t, lern_words_for(reader->pddl->objects.count));
+        types[type].has = new_members(reader, type);
     lern_numbers above = {0};
     for (uint32_t type = 0; type < count; type++)
         for (size_t i = 0; i < types[type].members.count; i++) {
@@ -148,7 +159,7 @@ static uint32_t read_type(lern_pddl_reader *reader, const lern_form *type)
     if (names.count < 2)
         return names.count ? find_type(reader, names.parts, false) : 0;
     const size_t words = lern_words_for(reader->pddl->objects.count);
-    uint64_t *has = LERN_TAKE(reader->region, uint64_t, words);
+    uint64_t *has = new_members(reader, reader->pddl->types.count);
     for (uint32_t i = 0; i < names.count; i++) {
         const uint32_t one = find_type(reader, &names.parts[i], false);
         for (size_t word = 0; word < words; word++)

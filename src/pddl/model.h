@@ -5,8 +5,9 @@
 #include "solve/problem.h"
 #include "solve/source.h"
 
-#define LERN_PDDL_MAX_ARITY 64      /* of a predicate or function */
-#define LERN_PDDL_MAX_VARIABLES 256 /* in scope at once */
+#define LERN_PDDL_MAX_ARITY 64          /* of a predicate or function */
+#define LERN_PDDL_MAX_VARIABLES 256     /* in scope at once */
+#define LERN_PDDL_MAX_TYPINGS 100000000 /* types times objects */
 
 /* A term is an object's number, or this plus a variable's. Parameters are variables 0, 1 and so on. */
 #define LERN_PDDL_VARIABLE (1U << 31)

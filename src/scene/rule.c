@@ -12,9 +12,9 @@ static void read_heading(lern_scene_reader *reader, const lern_scene_block *bloc
     rule->name = memcpy(name, words[0].bytes, words[0].size);
     if (strpbrk(name, "()?|") || *name == '-')
         lern_scene_fail(reader, words[0].bytes, "a rule's name cannot have ( ) ? | or start with -");
-    for (size_t i = 0; i < reader->scene->rules.count; i++)
-        if (lern_scene_is(words[0], reader->scene->rules.items[i].name))
-            lern_scene_fail(reader, words[0].bytes, "there is already a rule called %s", name);
+    if (lern_lexicon_add(reader->region, &reader->scene->rule_names, words[0], true) <
+        reader->scene->rules.count)
+        lern_scene_fail(reader, words[0].bytes, "there is already a rule called %s", name);
     for (size_t i = 1; i < reader->cells.count; i++) {
         if (lern_scene_is(words[i], "turning"))
             rule->turns = true;

@@ -38,6 +38,7 @@ typedef struct lern_scene {
     uint32_t width, height;
     lern_numbers start, goal;
     LERN_ARRAY(lern_scene_rule) rules;
+    lern_lexicon rule_names; /* in lower case, as steps are read, and numbered as the rules are */
     bool exact_similarity;
 } lern_scene;
 

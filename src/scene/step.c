@@ -69,9 +69,8 @@ static uint32_t read_place(const lern_scene *scene, const char *text)
 static const char *read_placing(step_reader *r)
 {
     const lern_scene *scene = r->scene;
-    while (r->step.rule < scene->rules.count && !says(r, 0, scene->rules.items[r->step.rule].name))
-        r->step.rule++;
-    if (r->step.rule == scene->rules.count)
+    r->step.rule = lern_lexicon_find(&scene->rule_names, r->words, r->written->parts[0].word);
+    if (r->step.rule == LERN_NONE)
         return "the scene has no such rule";
     const lern_scene_rule *rule = r->rule = &scene->rules.items[r->step.rule];
     uint32_t first_place = 1 + rule->turns;

@@ -150,6 +150,16 @@ def test_what_cannot_be_read_is_refused_by_name(change, message):
     solve(**change).refused(message)
 
 
+def test_types_times_objects_are_limited():
+    def typed(count):
+        names = range(count)
+        objects = " ".join(f"o{name} - t{name}" for name in names)
+        return solve(types=" ".join(["a", *(f"t{name}" for name in names)]), objects=f"o - a {objects}")
+
+    assert typed(9_990).status == 0
+    typed(10_000).refused("types times the number of objects")
+
+
 def test_files_as_people_save_them():
     clean = solve().out
     with open("p.pddl") as file:

@@ -188,3 +188,11 @@ def test_limits_hold_during_search(limit, mode):
 def test_bad_usage(options, message):
     solve(CORRIDOR, *options).refused(message)
     assert Path("world.scene").read_text() == CORRIDOR
+
+
+def test_a_rule_is_found_among_many_whatever_its_case():
+    rules = "".join(f"rule r{number}:\na s{number} -> s{number} a\n" for number in range(20_000))
+    scene = f"start:\na .\ngoal:\n. a\n{rules}rule Gö:\na . -> . a\n"
+    assert lern("solve", write("many.scene", scene)).out.startswith("(Gö r1c1)")
+    assert lern("solve", "many.scene", "--validate", write("plan.txt", "(gö r1c1)")).status == 0
+    lern("solve", write("many.scene", f"{scene}rule R77:\na -> .\n")).refused("already a rule called R77")
