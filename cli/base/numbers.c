@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -38,15 +39,37 @@ bool text_is_number(lern_text text)
     return has_digits && text.size == 0;
 }
 
+/* Most numbers are a few digits and a point. Doubles hold those digits and their scale exactly, so one
+ * division gives what strtod would, in a fraction of its time. */
+static bool read_short_decimal(lern_text text, double *number)
+{
+    uint64_t digits = 0, scale = 1;
+    size_t points = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        const unsigned digit = (unsigned)(text.bytes[i] - '0');
+        if (digit <= 9) {
+            digits = 10 * digits + digit;
+            scale *= points ? 10 : 1;
+        } else if (text.bytes[i] != '.' || points++ > 0) {
+            return false;
+        }
+    }
+    *number = (double)digits / (double)scale;
+    return text.size > points;
+}
+
 static double read_decimal(lern_text text, bool allows_comma)
 {
+    double number = 0;
+    if (text.size <= DBL_DIG && read_short_decimal(text, &number))
+        return number;
     char copy[LONGEST_NUMBER + 1], *end = NULL;
     if (text.size > LONGEST_NUMBER || !text_is_number(text))
         return NAN;
     for (size_t i = 0; i < text.size; i++)
         copy[i] = (char)(allows_comma && text.bytes[i] == ',' ? '.' : text.bytes[i]);
     copy[text.size] = '\0';
-    const double number = strtod(copy, &end);
+    number = strtod(copy, &end);
     return *end ? NAN : number;
 }
 

@@ -19,7 +19,7 @@ static size_t outer_space(lern_text text, bool at_end)
     return 0;
 }
 
-lern_text text_trim(lern_text text)
+lern_text text_trim_spaces(lern_text text)
 {
     for (size_t size; (size = outer_space(text, false)) > 0;)
         text = text_after(text, size);

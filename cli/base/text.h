@@ -21,8 +21,15 @@ static inline bool text_starts_with(lern_text text, const char *start)
     return text.size >= size && memcmp(text.bytes, start, size) == 0;
 }
 
+lern_text text_trim_spaces(lern_text text); /* for text_trim */
+
 /* Without outer spaces, including the no-break and wide ones that pasted text brings. */
-lern_text text_trim(lern_text text);
+static inline lern_text text_trim(lern_text text)
+{
+    const bool is_trim =
+        text.size == 0 || ((signed char)text.bytes[0] > ' ' && (signed char)text.bytes[text.size - 1] > ' ');
+    return is_trim ? text : text_trim_spaces(text);
+}
 
 static inline bool text_is_blank(lern_text text)
 {

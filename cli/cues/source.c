@@ -88,10 +88,12 @@ lern_links *cues_read_links(const char *path, const arguments *given, lern_link_
         else if (columns.value != ABSENT && blanks++ == 0)
             note("%s, line %" PRIu64 ": a blank number, here or below, is taken as 1", file->source.name,
                  next.line);
+        if (!options.counts && value > 1)
+            lines_fail(&file->source, next.line,
+                       "the strength %.15g is above 1; for counts, learn with --counts", value);
         if (lern_links_add(links, text_trim(next.cells[columns.cue]), text_trim(next.cells[columns.target]),
                            value) != LERN_OK)
-            lines_fail(&file->source, next.line, "%s%s", lern_error(),
-                       !options.counts && value > 1 ? "; for counts, learn with --counts" : "");
+            lines_fail(&file->source, next.line, "%s", lern_error());
         if (next.number % LINKS_PER_REPORT == 0)
             progress_count("read", next.number, "links");
     }

@@ -33,14 +33,11 @@ static bool next_row(reader *self, row *out)
         records_require_sound(record);
         const size_t used = records_used_cells(record);
         /* In a single column, "" is how CSV writers tell an empty value from an empty line. */
-        if (used == 0 && !(columns == 1 && record->cells.count == 1))
+        if (used == 0 && !(columns == 1 && record->count == 1))
             continue;
-        if (used > columns || record->cells.count < columns)
-            refuse_ragged_row(self, used > columns ? used : record->cells.count);
-        lern_text *cells = reader_cells(self, columns);
-        for (size_t i = 0; i < columns; i++)
-            cells[i] = text_list_at(&record->cells, i);
-        *out = (row){.cells = cells, .count = columns, .line = record->line};
+        if (used > columns || record->count < columns)
+            refuse_ragged_row(self, used > columns ? used : record->count);
+        *out = (row){.cells = record->cells, .count = columns, .line = record->line};
         return true;
     }
     return false;
@@ -71,6 +68,6 @@ void delimited_start(reader *self, const read_options *options)
     records_open(&state->record, &self->source, found.separator);
     records_next(&state->record);
     records_require_sound(&state->record);
-    for (size_t i = 0; i < found.columns && i < state->record.cells.count; i++)
-        reader_add_column(self, text_list_at(&state->record.cells, i));
+    for (size_t i = 0; i < found.columns && i < state->record.count; i++)
+        reader_add_column(self, state->record.cells[i]);
 }

@@ -14,10 +14,4 @@ bool list_has_header(reader *self, const lern_table *table);
 /* Adds a column. One with a blank name is called after its position, as in "column3". */
 void reader_add_column(reader *self, lern_text name);
 
-/* Room for the `count` cells of the row being read. */
-static inline lern_text *reader_cells(reader *self, size_t count)
-{
-    return (lern_text *)buffer_room(&self->cells, count * sizeof(lern_text));
-}
-
 #endif

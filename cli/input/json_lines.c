@@ -104,7 +104,7 @@ static bool next_row(reader *self, row *out)
     json_t *object = parse_object(&self->source, text_trim(line));
     gather_values(self, object);
     json_decref(object);
-    lern_text *cells = reader_cells(self, self->names.count);
+    lern_text *cells = (lern_text *)buffer_room(&self->cells, self->names.count * sizeof *cells);
     for (size_t i = 0; i < self->names.count; i++)
         cells[i] =
             state->value_from[i] ? text_list_at(&state->values, state->value_from[i] - 1) : (lern_text){0};

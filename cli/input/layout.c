@@ -35,11 +35,11 @@ static shape shape_of(const records *record)
     shape result = {.line = record->line, .cells = 1, .used = 1};
     if (record->flaw != RECORD_SOUND)
         return result;
-    result.cells = record->cells.count;
+    result.cells = record->count;
     result.used = records_used_cells(record);
     result.spaced = record->spaced;
     for (size_t i = 0; i < result.used; i++) {
-        const lern_text cell = text_trim(text_list_at(&record->cells, i));
+        const lern_text cell = text_trim(record->cells[i]);
         result.filled += cell.size > 0;
         result.has_number |= text_is_number(cell);
         result.starts_blank |= i == 0 && cell.size == 0;

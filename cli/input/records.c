@@ -18,12 +18,13 @@ void records_open(records *self, lines *source, char separator)
 void records_close(records *self)
 {
     csv_free(&self->parser);
-    text_list_free(&self->cells);
+    text_list_free(&self->parsed);
+    buffer_free(&self->cell_store);
 }
 
 static void on_cell(void *bytes, size_t size, void *context)
 {
-    text_list_add(&((records *)context)->cells, (lern_text){bytes, size});
+    text_list_add(&((records *)context)->parsed, (lern_text){bytes, size});
 }
 
 static void on_record_end(int terminator, void *context)
@@ -54,7 +55,7 @@ static bool feed(records *self, lern_text text)
 static void restart(records *self)
 {
     csv_fini(&self->parser, NULL, NULL, NULL);
-    text_list_clear(&self->cells);
+    text_list_clear(&self->parsed);
     self->complete = false;
 }
 
@@ -65,6 +66,7 @@ static bool feed_line(records *self, lern_text line)
 
 static record_flaw parse_record(records *self, lern_text line)
 {
+    restart(self);
     if (!feed_line(self, line)) {
         if (self->separator != '\t')
             return RECORD_TEXT_AFTER_QUOTE;
@@ -81,34 +83,69 @@ static record_flaw parse_record(records *self, lern_text line)
     return RECORD_SOUND;
 }
 
+static void add_cell(records *self, lern_text cell)
+{
+    buffer_add(&self->cell_store, &cell, sizeof cell);
+}
+
+static bool is_padding(char byte)
+{
+    return byte == CSV_SPACE || byte == CSV_TAB;
+}
+
+/* Gives what libcsv would for a line with no quote, at several times its speed and with no copy. */
+static void cut_bare_line(records *self, lern_text rest)
+{
+    for (;;) {
+        const char *end = memchr(rest.bytes, self->separator, rest.size);
+        lern_text cell = {rest.bytes, end ? (size_t)(end - rest.bytes) : rest.size};
+        while (cell.size > 0 && is_padding(cell.bytes[0]))
+            cell = text_after(cell, 1);
+        while (cell.size > 0 && is_padding(cell.bytes[cell.size - 1]))
+            cell.size--;
+        add_cell(self, cell);
+        if (!end)
+            return;
+        rest = text_after(rest, (size_t)(end + 1 - rest.bytes));
+    }
+}
+
 bool records_next(records *self)
 {
     lern_text line;
     if (!lines_next(self->source, &line))
         return false;
-    restart(self);
     self->line = self->source->number;
+    self->flaw = RECORD_SOUND;
+    self->cell_store.size = 0;
     const char *separator = memchr(line.bytes, self->separator, line.size);
     self->spaced = separator && separator + 1 < line.bytes + line.size && separator[1] == ' ';
-    self->flaw = text_is_blank(line) ? RECORD_SOUND : parse_record(self, line);
+    if (memchr(line.bytes, CSV_QUOTE, line.size)) {
+        self->flaw = parse_record(self, line);
+        for (size_t i = 0; i < self->parsed.count; i++)
+            add_cell(self, text_list_at(&self->parsed, i));
+    } else if (!text_is_blank(line)) {
+        cut_bare_line(self, line);
+    }
+    self->cells = (const lern_text *)self->cell_store.bytes;
+    self->count = self->cell_store.size / sizeof *self->cells;
     return true;
 }
 
 void records_require_sound(const records *self)
 {
     if (self->flaw == RECORD_UNCLOSED_QUOTE)
-        lines_fail(self->source, self->line, "cell %zu opens a quote that is not closed",
-                   self->cells.count + 1);
+        lines_fail(self->source, self->line, "cell %zu opens a quote that is not closed", self->count + 1);
     if (self->flaw == RECORD_TEXT_AFTER_QUOTE)
         lines_fail(self->source, self->line,
                    "cell %zu goes on after its closing quote; a quote inside quotes is written twice (\"\")",
-                   self->cells.count + 1);
+                   self->count + 1);
 }
 
 size_t records_used_cells(const records *self)
 {
-    size_t used = self->cells.count;
-    while (used > 0 && text_is_blank(text_list_at(&self->cells, used - 1)))
+    size_t used = self->count;
+    while (used > 0 && text_is_blank(self->cells[used - 1]))
         used--;
     return used;
 }

@@ -1,4 +1,4 @@
-/* Lines of CSV or TSV gathered into records, by libcsv. */
+/* Lines of CSV or TSV gathered into records. libcsv reads those that have quotes. */
 #ifndef CLI_RECORDS_H
 #define CLI_RECORDS_H
 
@@ -13,8 +13,9 @@ typedef enum record_flaw {
 } record_flaw;
 
 typedef struct records {
-    /* The latest record. An empty line has no cells. */
-    text_list cells;
+    /* The latest record, which lives until the next line is read. An empty line has no cells. */
+    const lern_text *cells;
+    size_t count;
     uint64_t line; /* where it starts */
     record_flaw flaw;
     bool spaced; /* a space follows a separator, as it does in prose */
@@ -23,6 +24,8 @@ typedef struct records {
     char separator;
     struct csv_parser parser;
     bool complete;
+    text_list parsed;
+    buffer cell_store;
 } records;
 
 void records_open(records *self, lines *source, char separator);

@@ -1,6 +1,7 @@
 """Cue memories through the command."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -140,6 +141,19 @@ def test_strengths_as_spreadsheets_show_them(strength):
     outside = write("outside.csv", f"target;strength\nb;{strength}\n")
     assert scores(recall("a", "--outside", outside, "--method", "product", links=links)) == [("b", 0.64)]
     recall("a", "--counts", links=links).refused("line 2: the count")
+
+
+def test_a_number_is_the_same_however_it_is_written():
+    chance = random.Random(1)
+    counts = ["7.", ".5", *(f"{chance.random() * 10**size:.{size % 9}f}" for size in [*range(15)] * 20)]
+
+    def learnt(ending):
+        lines = "".join(f"c,t{number},{count}{ending}\n" for number, count in enumerate(counts))
+        return learn(write("counts.csv", f"cue,target,count\n{lines}"), "counts.lern", "--counts")
+
+    assert learnt("") == learnt("e0")
+    for wrong in (".", "1.2.3"):
+        recall("a", links=write("bad.csv", f"cue,target,strength\na,b,{wrong}\n")).refused("not a number")
 
 
 def test_columns_taken_out_of_order_are_pointed_out():

@@ -1,6 +1,8 @@
 """Files as they come: each gives the clean file's result, or a message that names the cause."""
 
 import json
+import random
+from pathlib import Path
 
 import pytest
 from command_line import lern, shell, write
@@ -203,3 +205,20 @@ def test_a_late_key_needs_a_file():
 )
 def test_broken_json_lines(content, phrases):
     recall("table.jsonl", content).refused(*phrases)
+
+
+@pytest.mark.parametrize("separator", [",", "\t", "|", " "])
+def test_a_line_without_quotes_is_cut_as_one_with_them_is(separator):
+    chance = random.Random(separator)
+    letters = [letter for letter in "ab \t\u00a0;\x0b" if letter != separator]
+    rows = [["".join(chance.choices(letters, k=chance.randrange(5))) for _ in range(3)] for _ in range(300)]
+
+    def learnt(first):
+        lines = [separator.join(cells) for cells in ["wxyz", *([first, *row] for row in rows)]]
+        source = write("cut.csv", "\n".join(lines))
+        assert (
+            lern("learn", source, "--separator", separator, "--header-line=1", "-o", "cut.lern").status == 0
+        )
+        return Path("cut.lern").read_bytes()
+
+    assert learnt("key") == learnt('"key"')
