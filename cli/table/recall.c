@@ -77,6 +77,14 @@ static tally answer_all(queries *asked, const hit_writer *results)
     return total;
 }
 
+static bool is_asked_for_an_id(const hit_writer *results)
+{
+    int64_t row = -1;
+    if (results->info.id_column != LERN_NO_COLUMN && results->asked->common_cues.count == 1)
+        check(lern_table_find_id(results->table, text_list_at(&results->asked->common_cues, 0), &row));
+    return row >= 0;
+}
+
 static void explain_silence(const hit_writer *results, tally total)
 {
     if (results->info.rows == 0)
@@ -85,6 +93,9 @@ static void explain_silence(const hit_writer *results, tally total)
         note("nothing found: %s holds no cues", results->asked->file->source.name);
     else if (total.queries == 0)
         note("nothing found: every cue is blank");
+    else if (is_asked_for_an_id(results))
+        note("nothing found: that is a row's id, and cues are not compared with ids; learn without --id for "
+             "that");
     else if (results->for_people)
         note("nothing found");
 }

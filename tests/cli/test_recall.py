@@ -73,6 +73,8 @@ def test_min_score_keeps_the_scores_that_are_shown_as_reaching_it():
 
 def test_likely_slips_get_their_remedy():
     lern("recall", "words.txt", "wierd", "-o", "out.csv").refused("> FILE")
+    assert "a row's id" in lern("recall", "people.csv", "--id", "number", "012").err
+    assert lern("recall", "people.csv", "--id", "number", "999").err == ""
     lern("info", "people.csv").refused("'lern learn' makes one")
     lern("recall", "words.txt", "wierd", "--encoding=").refused("unknown encoding")
     lern("recall", "people.csv", "--each", write("cues.csv", "who,where\na,b\n")).refused("not who, where")
