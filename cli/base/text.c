@@ -38,12 +38,11 @@ bool text_same_name(lern_text a, lern_text b)
     return a.size == b.size;
 }
 
-int32_t text_take(lern_text *rest)
+int32_t text_take_wide(lern_text *rest)
 {
-    int32_t character = (unsigned char)rest->bytes[0];
-    utf8proc_ssize_t size = 1;
-    if (character >= 0x80)
-        size = utf8proc_iterate((const uint8_t *)rest->bytes, (utf8proc_ssize_t)rest->size, &character);
+    int32_t character = -1;
+    const utf8proc_ssize_t size =
+        utf8proc_iterate((const uint8_t *)rest->bytes, (utf8proc_ssize_t)rest->size, &character);
     *rest = text_after(*rest, size > 0 ? (size_t)size : 1);
     return size > 0 ? character : -1;
 }
@@ -54,12 +53,6 @@ bool text_is_utf8(lern_text text)
         if (text_take(&text) < 0)
             return false;
     return true;
-}
-
-bool is_control(int32_t character)
-{
-    return character < 0x20 || (character >= 0x7f && character <= 0x9f) ||
-           (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
 }
 
 static char *spell_escape(char *out, uint32_t value)

@@ -41,11 +41,24 @@ bool text_same_name(lern_text a, lern_text b);
 
 bool text_is_utf8(lern_text text);
 
+int32_t text_take_wide(lern_text *rest); /* for text_take */
+
 /* Takes one character off `rest`, which must not be empty. An invalid byte is taken alone, and gives -1. */
-int32_t text_take(lern_text *rest);
+static inline int32_t text_take(lern_text *rest)
+{
+    const unsigned char byte = (unsigned char)*rest->bytes;
+    if (byte >= 0x80)
+        return text_take_wide(rest);
+    *rest = text_after(*rest, 1);
+    return byte;
+}
 
 /* Whether a terminal might obey the character, or reorder its line for it, instead of showing it. */
-bool is_control(int32_t character);
+static inline bool is_control(int32_t character)
+{
+    return character < 0x20 || (character >= 0x7f && character <= 0x9f) ||
+           (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+}
 
 enum {
     VISIBLE_GROWTH = 4

@@ -79,10 +79,10 @@ static tally answer_all(queries *asked, const hit_writer *results)
 
 static bool is_asked_for_an_id(const hit_writer *results)
 {
-    int64_t row = -1;
+    int64_t found = -1;
     if (results->info.id_column != LERN_NO_COLUMN && results->asked->common_cues.count == 1)
-        check(lern_table_find_id(results->table, text_list_at(&results->asked->common_cues, 0), &row));
-    return row >= 0;
+        check(lern_table_find_id(results->table, text_list_at(&results->asked->common_cues, 0), &found));
+    return found >= 0;
 }
 
 static void explain_silence(const hit_writer *results, tally total)
