@@ -31,11 +31,11 @@ enum {
 typedef struct recalling {
     lern_cues *memory;
     lern_distributed *vectors; /* or NULL */
-    lern_text *names;          /* of the words that were needed so far: a file checks each one it gives */
+    kept_cell *targets;        /* for each word, once it has been written */
     lern_cue_options options;
     cue_queries asked;
     writer *out;
-    bool shows_query, shows_cues, explains;
+    bool for_people, explains;
     buffer hits, strengths;
     uint64_t queries_answered, hits_written;
 } recalling;
@@ -84,11 +84,9 @@ static void add_numbered_columns(const recalling *self, const char *prefix, size
 
 static void add_columns(recalling *self)
 {
-    self->shows_query = !writer_is_for_people(self->out) || self->asked.file;
-    self->shows_cues = writer_is_for_people(self->out) && self->asked.file;
-    if (self->shows_query)
+    if (!self->for_people || self->asked.file)
         writer_add_own_column(self->out, "query", COLUMN_NUMBER);
-    if (self->shows_cues)
+    if (self->for_people && self->asked.file)
         writer_add_own_column(self->out, "cues", COLUMN_TEXT);
     writer_add_own_column(self->out, "rank", COLUMN_NUMBER);
     writer_add_own_column(self->out, "score", COLUMN_NUMBER);
@@ -101,9 +99,17 @@ static void add_columns(recalling *self)
 
 static lern_text name_of(const recalling *self, int64_t word)
 {
-    if (!self->names[word].bytes)
-        check(lern_cues_name(self->memory, (uint32_t)word, &self->names[word]));
-    return self->names[word];
+    lern_text name = {0};
+    check(lern_cues_name(self->memory, (uint32_t)word, &name));
+    return name;
+}
+
+static void write_target(const recalling *self, int64_t word)
+{
+    if (self->targets[word].size > 0)
+        write_kept(self->out, &self->targets[word]);
+    else
+        write_text_and_keep(self->out, name_of(self, word), &self->targets[word]);
 }
 
 static const double *what_each_cue_gave(recalling *self, const lern_cue_query *query,
@@ -121,19 +127,23 @@ static void write_hits(recalling *self, const lern_cue_query *query, uint64_t nu
 {
     size_t count = 0;
     while (count < self->options.k && hits[count].word >= 0)
-        count++;
+        __builtin_prefetch(&self->targets[hits[count++].word]);
     lern_text cues[LERN_MAX_QUERY_CUES];
-    for (size_t i = 0; i < query->count && self->shows_cues; i++)
+    for (size_t i = 0; i < query->count && self->for_people; i++)
         cues[i] = name_of(self, query->words[i]);
     const double *gave = self->explains ? what_each_cue_gave(self, query, hits, count) : NULL;
     for (size_t rank = 0; rank < count; rank++) {
-        if (self->shows_query)
-            write_count(self->out, number);
-        if (self->shows_cues)
-            write_list(self->out, cues, query->count);
-        write_count(self->out, rank + 1);
-        write_score(self->out, hits[rank].score);
-        write_text(self->out, name_of(self, hits[rank].word));
+        if (self->for_people) {
+            if (self->asked.file) {
+                write_count(self->out, number);
+                write_list(self->out, cues, query->count);
+            }
+            write_count(self->out, rank + 1);
+            write_score(self->out, hits[rank].score);
+        } else {
+            write_place(self->out, number, rank + 1, hits[rank].score);
+        }
+        write_target(self, hits[rank].word);
         for (size_t i = 0; gave && i < self->asked.most_words + query->outside_count; i++)
             write_score(self->out, i < query->count || i >= self->asked.most_words ? *gave++ : NAN);
     }
@@ -179,10 +189,11 @@ int cues_recall(const arguments *given, const char *path)
     check_usage(given, path);
     recalling self = {.options = recall_options(given), .explains = option_value(given, &explain)};
     self.out = writer_new(given);
+    self.for_people = writer_is_for_people(self.out);
     self.memory = cues_open(path, given);
     lern_cues_info info;
     lern_cues_describe(self.memory, &info);
-    self.names = allocate(info.words, sizeof *self.names);
+    self.targets = allocate(info.words, sizeof *self.targets);
     cue_queries_open(&self.asked, self.memory, given, self.explains);
     note_dead_ends(&self);
     self.vectors = vectors_learn(self.memory, given, self.options.floor);
@@ -192,14 +203,13 @@ int cues_recall(const arguments *given, const char *path)
     add_columns(&self);
     while (cue_queries_next(&self.asked, BATCH_HITS / self.options.k + 1))
         answer_batch(&self);
-    const bool for_people = writer_is_for_people(self.out);
     writer_close(self.out);
     if (self.queries_answered + self.asked.unknown == 0)
         note("nothing found: every cue is blank");
-    else if (self.hits_written == 0 && for_people)
+    else if (self.hits_written == 0 && self.for_people)
         note("nothing found");
 
-    free(self.names);
+    free(self.targets);
     buffer_free(&self.hits);
     buffer_free(&self.strengths);
     cue_queries_close(&self.asked);

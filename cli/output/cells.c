@@ -9,24 +9,20 @@
 #include <stdio.h>
 
 /* By hand, because printf would take longer over a score than the rest of its line does. */
-void add_score(buffer *out, double score)
+char *spell_score(char *out, double score)
 {
     enum {
         DECIMALS = 6,
-        SCALE = 1000000,
-        LONGEST = 32
+        SCALE = 1000000
     };
-    if (fabs(score) >= 1e9) {
-        out->size += (size_t)snprintf(buffer_room(out, LONGEST), LONGEST, "%.*e", DECIMALS, score);
-        return;
-    }
+    if (fabs(score) >= 1e9)
+        return out + snprintf(out, LONGEST_SCORE, "%.*e", DECIMALS, score);
     const uint64_t scaled = (uint64_t)llrint(fabs(score) * SCALE);
-    char *end = buffer_room(out, LONGEST);
-    *end = '-';
-    end = spell_count(end + (score < 0 && scaled > 0), scaled / SCALE);
-    *end++ = '.';
-    end = spell_digits(end, scaled % SCALE / QUADS, DECIMALS - 4);
-    buffer_end_at(out, spell_digits(end, scaled % QUADS, 4));
+    *out = '-';
+    out = spell_count(out + (score < 0 && scaled > 0), scaled / SCALE);
+    *out++ = '.';
+    out = spell_digits(out, scaled % SCALE / QUADS, DECIMALS - 4);
+    return spell_digits(out, scaled % QUADS, 4);
 }
 
 void add_visible(buffer *out, lern_text text)

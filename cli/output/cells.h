@@ -7,8 +7,12 @@
 /* A line that the user sets is lowered by this, so that a score which is shown as reaching it does. */
 #define HALF_LAST_DIGIT 5e-7
 
-/* With six decimals. `score` must be finite. */
-void add_score(buffer *out, double score);
+enum {
+    LONGEST_SCORE = 32
+};
+
+/* With six decimals. `score` must be finite. Gives the end. */
+char *spell_score(char *out, double score);
 
 /* With control characters spelt as escapes. */
 void add_visible(buffer *out, lern_text text);

@@ -130,15 +130,38 @@ static inline void end_cell(writer *self)
     }
 }
 
-void write_text(writer *self, lern_text text)
+static inline void spell_text(writer *self, buffer *out, lern_text text)
 {
-    buffer *out = begin_cell(self);
     if (self->format == FORMAT_CSV)
         add_csv_text(self, text);
     else if (self->format == FORMAT_JSON)
         add_json_string(out, text);
     else
         buffer_add_text(out, text);
+}
+
+void write_text(writer *self, lern_text text)
+{
+    spell_text(self, begin_cell(self), text);
+    end_cell(self);
+}
+
+void write_text_and_keep(writer *self, lern_text text, kept_cell *kept)
+{
+    buffer *out = begin_cell(self);
+    const size_t first = out->size;
+    spell_text(self, out, text);
+    kept->size = out->size - first <= sizeof kept->bytes ? (uint8_t)(out->size - first) : 0;
+    if (kept->size > 0)
+        memcpy(kept->bytes, out->bytes + first, kept->size);
+    end_cell(self);
+}
+
+void write_kept(writer *self, const kept_cell *kept)
+{
+    buffer *out = begin_cell(self);
+    memcpy(buffer_room(out, sizeof *kept), kept, sizeof *kept);
+    out->size += kept->size;
     end_cell(self);
 }
 
@@ -175,9 +198,27 @@ void write_score(writer *self, double score)
 {
     buffer *out = begin_cell(self);
     if (isfinite(score))
-        add_score(out, score);
+        buffer_end_at(out, spell_score(buffer_room(out, LONGEST_SCORE), score));
     else if (self->format == FORMAT_JSON)
         buffer_add_string(out, "null");
+    end_cell(self);
+}
+
+void write_place(writer *self, uint64_t query, uint64_t rank, double score)
+{
+    if (self->format != FORMAT_CSV || !isfinite(score)) {
+        write_count(self, query);
+        write_count(self, rank);
+        write_score(self, score);
+        return;
+    }
+    buffer *out = begin_cell(self);
+    char *end = spell_count(buffer_room(out, 2 * (LONGEST_COUNT + 1) + LONGEST_SCORE), query);
+    *end++ = ',';
+    end = spell_count(end, rank);
+    *end++ = ',';
+    buffer_end_at(out, spell_score(end, score));
+    self->column += 2;
     end_cell(self);
 }
 

@@ -36,10 +36,24 @@ void write_count(writer *self, uint64_t count);
 void write_score(writer *self, double score); /* NaN is blank */
 void write_list(writer *self, const lern_text *items, size_t count);
 
-/* Whole rows, one after another, where every column is a count. In CSV it is far quicker. */
-void write_rows_of_counts(writer *self, const uint64_t *counts, size_t rows);
-
 /* Writes the rows so far, for a reader who is waiting. */
 void writer_flush(writer *self);
+
+/* ---- Quicker ways to the same output, for memories that recall faster than cells can be spelt ---- */
+
+/* A short text as it was spelt. All zeros, like a text that was too long, has a size of 0. */
+typedef struct kept_cell {
+    char bytes[15];
+    uint8_t size;
+} kept_cell;
+
+void write_text_and_keep(writer *self, lern_text text, kept_cell *kept);
+void write_kept(writer *self, const kept_cell *kept);
+
+/* The three cells that start a result. */
+void write_place(writer *self, uint64_t query, uint64_t rank, double score);
+
+/* Whole rows, one after another, where every column is a count. */
+void write_rows_of_counts(writer *self, const uint64_t *counts, size_t rows);
 
 #endif

@@ -143,6 +143,17 @@ def test_strengths_as_spreadsheets_show_them(strength):
     recall("a", "--counts", links=links).refused("line 2: the count")
 
 
+@pytest.mark.parametrize("form", ["csv", "json", "table"])
+def test_a_target_is_spelt_alike_each_time(form):
+    targets = ["=1+1", 'say "a, b"', "\x1b[0m", *("x" * size for size in range(12, 18))]
+    quoted = (target.replace('"', '""') for target in targets)
+    links = write("odd.csv", "cue,target\n" + "".join(f'a,"{target}"\n' for target in quoted))
+    lines = recall("--each", "-", "--format", form, links=links, stdin="a\na\n").out.splitlines()
+    first, second = lines[-2 * len(targets) : -len(targets)], lines[-len(targets) :]
+    assert [line.replace("1", "2", 1) for line in first] == second
+    assert second[-1].rstrip('"}').endswith("x" * 17)
+
+
 def test_a_number_is_the_same_however_it_is_written():
     chance = random.Random(1)
     counts = ["7.", ".5", *(f"{chance.random() * 10**size:.{size % 9}f}" for size in [*range(15)] * 20)]
