@@ -1,6 +1,21 @@
 /* Small conversions between C and Python. */
 #include "core.h"
 
+#include <sys/mman.h>
+
+enum {
+    HUGE_PAGE = 2 << 20
+};
+
+/* Faulting in a batch's results a small page at a time adds a tenth to a quick recall. NumPy does the same.
+ */
+static void ask_for_huge_pages(char *bytes, size_t size)
+{
+    const size_t skipped = -(uintptr_t)bytes % HUGE_PAGE;
+    if (size >= skipped + HUGE_PAGE)
+        (void)madvise(bytes + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+}
+
 PyObject *new_room(void *items_address, size_t count, size_t item_size)
 {
     Py_ssize_t size;
@@ -10,7 +25,9 @@ PyObject *new_room(void *items_address, size_t count, size_t item_size)
     OWNED *room = PyByteArray_FromStringAndSize(NULL, 0);
     if (!room || PyByteArray_Resize(room, size ? size : 1) != 0)
         return NULL;
-    *(void **)items_address = PyByteArray_AsString(room);
+    char *bytes = PyByteArray_AsString(room);
+    ask_for_huge_pages(bytes, (size_t)size);
+    *(void **)items_address = bytes;
     return Py_NewRef(room);
 }
 
