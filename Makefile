@@ -11,11 +11,11 @@ JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 BUILD_PACKAGES = gcc libc6-dev cmake pkg-config libutf8proc-dev libxxhash-dev libcsv-dev libjansson-dev
 TEST_PACKAGES = $(BUILD_PACKAGES) libopenblas0 libcmocka-dev python3 python3-dev python3-venv
 DEMO_PACKAGES = $(BUILD_PACKAGES) python3 wamerican-insane codespell wordnet-base pocketsphinx-en-us
-BENCH_PACKAGES = $(DEMO_PACKAGES) ieee-data time g++ python3-dev python3-venv pybind11-dev libopenblas0 python3-numpy
+BENCH_PACKAGES = $(DEMO_PACKAGES) ieee-data time g++ python3-dev python3-venv pybind11-dev libopenblas0 sqlite3
 PICTURE_PACKAGES = libpng-dev zlib1g-dev dataset-fashion-mnist
 MPI_PACKAGES = libopenmpi-dev openmpi-bin
 TEST_PACKAGES += $(PICTURE_PACKAGES) $(MPI_PACKAGES) strace
-BENCH_PACKAGES += $(MPI_PACKAGES)
+BENCH_PACKAGES += $(MPI_PACKAGES) dataset-fashion-mnist
 
 C_FILES = $(shell find include src cli mpi python bench examples tests -name '*.[ch]')
 TEST_VENV = build/venv/test

@@ -1,3 +1,4 @@
-add_executable(lern-bench-table time_table.c)
-target_link_libraries(lern-bench-table PRIVATE lern_static)
-set_target_properties(lern-bench-table PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+file(GLOB sources CONFIGURE_DEPENDS timer/*.c)
+add_executable(lern-bench ${sources})
+target_link_libraries(lern-bench PRIVATE lern_static ${CSV_LIBRARY})
+set_target_properties(lern-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,74 +1,81 @@
-"""Workloads for the cue memory: people's word associations, and generated links."""
+"""Inputs for the cue memory: people's word associations, and generated links."""
 
-import csv
+import random
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from bench.workloads import MissingDataError
+from bench import answers, workloads
+from bench.answers import Answers, Array
+from bench.setting import Setting, existing
+from bench.sheets import Columns, columns_of, rows_of
 
-GENERATED_WORDS = 100_000
-GENERATED_LINKS = 10_000_000
-QUERIES = 20_000
-
-Words: TypeAlias = NDArray[np.uint32]
+SMALL, LARGE = (4000, 120_000), (60_000, 3_000_000)  # words, and links
+CUES = 3
+FLOOR = 0.001  # our default, for the log method
 
 
 @dataclass(frozen=True)
 class Links:
     name: str
     words: list[str]
-    strengths: sparse.csr_array  # a row for each cue
-    queries: Words  # three cues a row
+    strengths: Any  # a sparse row for each cue
 
-    def write(self, path: Path) -> Path:
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.words)}
+
+    def columns(self) -> Columns:
         """Links of strength 0 come first, so that a memory numbers the words as we do."""
-        links = self.strengths.tocoo()
-        names = np.array(self.words, dtype=object)
-        with path.open("w", encoding="utf-8", newline="") as file:
-            rows = csv.writer(file)
-            rows.writerow(("cue", "target", "strength"))
-            rows.writerows((word, word, 0) for word in self.words)
-            rows.writerows(zip(names[links.row], names[links.col], map(float, links.data), strict=True))
-        return path
+        links, names = self.strengths.tocoo(), np.array(self.words, dtype=object)
+        return {
+            "cue": [*self.words, *names[links.row]],
+            "target": [*self.words, *names[links.col]],
+            "strength": [0.0] * len(self.words) + links.data.tolist(),
+        }
+
+    def queries(self, count: int) -> Array:
+        """The cues of each share a target, so that no method's answer is empty for want of one."""
+        chance, by_target = np.random.default_rng(1), self.strengths.tocsc()
+        reaching = np.diff(by_target.indptr)
+        targets = chance.choice(np.flatnonzero(reaching >= CUES), (count, 1))
+        places = by_target.indptr[targets] + chance.integers(reaching[targets], size=(count, CUES))
+        return np.asarray(by_target.indices[places])
+
+    def spelt(self, queries: Array) -> list[list[str]]:
+        return [[self.words[word] for word in query] for query in queries.tolist()]
+
+    def as_columns(self, queries: Array) -> Columns:
+        return columns_of((f"cue{place + 1}" for place in range(CUES)), self.spelt(queries))
+
+    def in_results(self, outputs: list[Path]) -> Answers:
+        return answers.from_csv(outputs[0], self.numbers.__getitem__)
 
 
-def read_rows(path: Path) -> list[list[str]]:
-    if not path.is_file():
-        raise MissingDataError(f"{path} is missing")
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.reader(file))[1:]
-
-
-def associations(data: Path) -> tuple[Links, Words]:
-    """Each link is taken both ways. Also gives the problems, each three cues and then the answer."""
-    rows = read_rows(data / "associations" / "links.csv")
+def associations(setting: Setting) -> Links:
+    """Each link is taken both ways."""
+    rows = list(rows_of(existing(setting.in_data("associations", "links.csv"))))
     words = list(dict.fromkeys(word for row in rows for word in row[:2]))
     number = {word: place for place, word in enumerate(words)}
     ends = np.array([[number[cue], number[target]] for cue, target, _ in rows], dtype=np.int32)
     forward = sparse.csr_array(([float(row[2]) for row in rows], tuple(ends.T)), shape=(len(words),) * 2)
-    posed = read_rows(data / "associations" / "problems.csv")
-    problems = np.array([[number[word] for word in row] for row in posed], dtype=np.uint32)
-    # New triples of the problems' cues: so few queries, repeated, would all stay in the caches.
-    queries = np.random.default_rng(1).choice(np.unique(problems[:, :3]), (QUERIES, 3))
-    return Links("Associations", words, forward.maximum(forward.T).tocsr(), queries), problems
+    return Links("associations", words, forward.maximum(forward.T).tocsr())
 
 
-def generated() -> Links:
-    """Targets are as unevenly popular as words are, and most links are weak."""
-    chance, words = np.random.default_rng(2), GENERATED_WORDS
-    popularity = chance.permutation(1 / (np.arange(words) + 10))
-    drawn = GENERATED_LINKS * 5 // 4
-    pairs = chance.integers(words, size=drawn) * words + chance.choice(
-        words, drawn, p=popularity / popularity.sum()
-    )
-    pairs = chance.choice(np.unique(pairs), GENERATED_LINKS, replace=False)
-    strengths = np.ceil(1000 * (1 - chance.random(GENERATED_LINKS)) ** 3) / 1000
+def generated(setting: Setting, words: int, links: int) -> Links:
+    """Every word is a target, but they are as unevenly popular as words are. Most links are weak."""
+    chance, words, links = np.random.default_rng(words), setting.size(words), setting.size(links)
+    popularity = chance.permutation(1 / (np.arange(words) + 30))
+    targets = chance.choice(words, 2 * links, p=popularity / popularity.sum())
+    ring = np.arange(words) * words + np.roll(np.arange(words), 1)
+    drawn = np.setdiff1d(chance.integers(words, size=len(targets)) * words + targets, ring)
+    pairs = np.concatenate([ring, chance.choice(drawn, links - words, replace=False)])
+    strengths = np.ceil(1000 * (1 - chance.random(links)) ** 3) / 1000
     ends = ((pairs // words).astype(np.int32), (pairs % words).astype(np.int32))
-    matrix = sparse.csr_array((strengths, ends), shape=(words, words))
-    queries = chance.integers(words, size=(QUERIES, 3), dtype=np.uint32)
-    return Links("Ten million links", [f"w{word}" for word in range(words)], matrix, queries)
+    plain = [word for word in workloads.dictionary_words() if word.isascii() and word.isalpha()]
+    names = random.Random(words).sample(plain, words)
+    return Links(f"{links:,} links", names, sparse.csr_array((strengths, ends), shape=(words, words)))

@@ -1,11 +1,13 @@
 """How right a contender's links between rows are."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, permutations
 from typing import NamedTuple
 
-from bench.measures import RESULTS, Quality
-from bench.tables import Pair
+from bench.answers import RESULTS
+
+Pair = tuple[str, str]  # a query's id, and a row's
 
 
 class Link(NamedTuple):
@@ -14,15 +16,15 @@ class Link(NamedTuple):
     score: float
 
 
-def quality(links: Sequence[Link], truth: frozenset[Pair], results: int = RESULTS) -> Quality:
-    """Among the queries that have a partner."""
+def quality(links: Sequence[Link], truth: frozenset[Pair]) -> tuple[float, float]:
+    """Percent right first and in the first ten, among the queries that have a partner."""
     partnered = len({query for query, _ in truth})
 
     def percent_within(places: int) -> float:
         found = {link.pair[0] for link in links if link.rank <= places and link.pair in truth}
         return 100 * len(found) / partnered
 
-    return Quality(percent_within(1), percent_within(RESULTS) if results >= RESULTS else None)
+    return percent_within(1), percent_within(RESULTS)
 
 
 def f1_of_counts(right: int, given: int, true: int) -> float:
@@ -50,12 +52,20 @@ def one_to_one(links: Iterable[Link]) -> list[Link]:
     return kept
 
 
-def best_f1(links: Iterable[Link], truth: frozenset[Pair]) -> float:
-    """At the threshold that only the labels can find."""
-    best, right, given = 0.0, 0, 0
-    for _, tied in groupby(best_first(links), key=lambda link: link.score):
+def above_best_threshold(links: Iterable[Link], truth: frozenset[Pair]) -> list[Pair]:
+    """That of the highest F1, which only the labels can find."""
+    ordered, best, right, given = best_first(links), (0.0, 0), 0, 0
+    for _, tied in groupby(ordered, key=lambda link: link.score):
         for link in tied:
             right += link.pair in truth
             given += 1
-        best = max(best, f1_of_counts(right, given, len(truth)))
-    return best
+        best = max(best, (f1_of_counts(right, given, len(truth)), given))
+    return [link.pair for link in ordered[: best[1]]]
+
+
+def pairs_within(members: Iterable[tuple[str, object]]) -> list[Pair]:
+    """From each row's id and group. Every pair comes both ways round."""
+    groups = defaultdict(list)
+    for key, group in members:
+        groups[group].append(key)
+    return [pair for keys in groups.values() for pair in permutations(keys, 2)]

@@ -1,22 +1,19 @@
 """Pairs of tables whose true partners are known."""
 
-import csv
 import random
 import subprocess
 import sys
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from bench.setting import Setting
-from bench.workloads import MissingDataError
+from bench.marking import Pair
+from bench.setting import Setting, existing
+from bench.sheets import header_of, rows_of, write_table
 
 PUBLIC = ("abt-buy", "amazon-google", "dblp-acm", "febrl4")
-PEOPLE = 100_000
+PEOPLE, MILLION = 100_000, 1_000_000
 PEOPLE_QUERIES = 10_000  # where only quality is measured, as the peer takes a millisecond for each
-
-Pair = tuple[str, str]  # a query's id, and a row's
 
 
 @dataclass(frozen=True)
@@ -29,47 +26,19 @@ class Tables:
     truth: frozenset[Pair]
 
 
-def header_of(path: Path) -> list[str]:
-    with path.open(encoding="utf-8", newline="") as file:
-        return next(csv.reader(file))
-
-
-def rows_of(path: Path) -> Iterator[list[str]]:
-    with path.open(encoding="utf-8", newline="") as file:
-        yield from islice(csv.reader(file), 1, None)
-
-
-def write_table(
-    path: Path, header: Sequence[str], rows: Iterable[Sequence[str]], separator: str = ","
-) -> Path:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, delimiter=separator, lineterminator="\n")
-        writer.writerow(header)
-        writer.writerows(rows)
-    return path
-
-
-def existing(path: Path) -> Path:
-    if not path.is_file():
-        raise MissingDataError(f"{path} is missing")
-    return path
-
-
 def in_folder(name: str, folder: Path) -> Tables:
     truth = frozenset((right, left) for left, right in rows_of(existing(folder / "truth.csv")))
     return Tables(name, existing(folder / "left.csv"), existing(folder / "right.csv"), truth)
 
 
 def public(setting: Setting, name: str) -> Tables:
-    assert setting.data
-    return in_folder(name, setting.data / "match" / name)
+    return in_folder(name, setting.in_data("match", name))
 
 
 def people(setting: Setting, rows: int = PEOPLE) -> Tables:
-    assert setting.data
     folder = setting.scratch / f"people-{rows}"
     if not folder.exists():
-        script = existing(setting.data.resolve().parent / "make-people.py")
+        script = existing(setting.in_data().parent / "make-people.py")
         subprocess.run([sys.executable, script, str(rows), folder], check=True)
     return in_folder("people", folder)
 

@@ -1,4 +1,4 @@
-"""The benchmark's rows and cues, built from public data with fixed seeds.
+"""Lists and their cues, built from public data with fixed seeds.
 
 Each right answer belongs to one of two samples, so that tuning on one says nothing about the other.
 """
@@ -10,24 +10,24 @@ import re
 import string
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+from bench.setting import Setting, existing
+
 SAMPLES = ("tune", "report")
-CUES_IN_A_SAMPLE = 2000
+CUES = 15_000  # at most: enough that starting the command weighs little
 SPELLING_LISTS = ("aspell", "wikipedia")
 
 WORD_LIST = Path("/usr/share/dict/american-english-insane")
 CODESPELL_DICTIONARY = Path("/usr/lib/python3/dist-packages/codespell_lib/data/dictionary.txt")
+WORDNET = [Path("/usr/share/wordnet") / f"data.{kind}" for kind in ("noun", "verb", "adj", "adv")]
 IEEE_REGISTERS = [Path("/usr/share/ieee-data") / f"{name}.csv" for name in ("oui", "mam", "oui36", "iab")]
 
-WORDS_IN_AN_ORGANISATION_CUE = 4
+WORDS_IN_A_CUE = 4
 CHARACTERS_PER_TYPO = 10
 
 Misspelling = tuple[str, str]  # wrong, right
-
-
-class MissingDataError(Exception):
-    """A workload's source is not installed."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,9 @@ class Workload:
     cues: Sequence[str]
     answers: Sequence[int]  # for each cue, an index into `rows`
 
+    def first_cues(self, count: int) -> "Workload":
+        return Workload(self.name, self.rows, self.cues[:count], self.answers[:count])
+
 
 def sample_of(answer: str) -> str:
     """The sample that owns a right answer. A hash keeps the split the same when a list gains entries."""
@@ -46,12 +49,11 @@ def sample_of(answer: str) -> str:
 
 
 def read_lines(path: Path, package: str) -> list[str]:
-    if not path.is_file():
-        raise MissingDataError(f"{path} is missing: install Debian's {package}")
-    with path.open(encoding="utf-8", newline="") as file:
+    with existing(path, package).open(encoding="utf-8", newline="") as file:
         return file.readlines()
 
 
+@cache
 def dictionary_words() -> list[str]:
     return sorted({line.strip().lower() for line in read_lines(WORD_LIST, "wamerican-insane")})
 
@@ -74,46 +76,44 @@ def spelling_workload(name: str, words: Sequence[str], pairs: Iterable[Misspelli
     return Workload(name, words, [wrong for wrong, _ in kept], [row for _, row in kept])
 
 
-def words(sample: str, cues: int | None = CUES_IN_A_SAMPLE) -> Workload:
-    """The whole word list. `cues=None` takes every misspelling that the sample owns."""
+def words(setting: Setting, size: int | None = None) -> Workload:
+    """The whole list. Or `size` words: the cues' right ones, up to half of it, and others at random."""
     rows = dictionary_words()
-    return spelling_workload("Words", rows, codespell_misspellings(rows, sample)[:cues])
+    pairs = codespell_misspellings(rows, setting.sample)
+    size = setting.size(size or len(rows))
+    if size < len(rows):
+        chosen = set(list(dict.fromkeys(right for _, right in pairs))[: size // 2])
+        chance, others = random.Random(f"few words {size}"), [word for word in rows if word not in chosen]
+        pairs = [(wrong, right) for wrong, right in pairs if right in chosen]
+        chance.shuffle(pairs)
+        rows = sorted([*chosen, *chance.sample(others, size - len(chosen))])
+    return spelling_workload(f"{size:,} words", rows, pairs[: setting.size(CUES)])
 
 
-def few_words(sample: str, size: int, cues: int = CUES_IN_A_SAMPLE) -> Workload:
-    """A list of `size` words: the cues' right words, up to half of it, and the rest drawn at random."""
-    every_word = dictionary_words()
-    chosen: set[str] = set()
-    pairs: list[Misspelling] = []
-    for wrong, right in codespell_misspellings(every_word, sample):
-        if len(pairs) < cues and (right in chosen or len(chosen) < size // 2):
-            chosen.add(right)
-            pairs.append((wrong, right))
-    others = [word for word in every_word if word not in chosen]
-    chosen.update(random.Random(f"few words {sample} {size}").sample(others, size - len(chosen)))
-    return spelling_workload(f"{size:,} words", sorted(chosen), pairs)
-
-
-def spelling_list(data: Path, name: str) -> Workload:
+def spelling_list(setting: Setting, name: str) -> Workload:
     """One of SPELLING_LISTS, whole, against the whole word list."""
-    path = data / "spelling" / name / "pairs.csv"
-    if not path.is_file():
-        raise MissingDataError(f"{path} is missing")
-    with path.open(encoding="utf-8", newline="") as file:
+    with existing(setting.in_data("spelling", name, "pairs.csv")).open(encoding="utf-8", newline="") as file:
         pairs = [(record["wrong"].lower(), record["right"].lower()) for record in csv.DictReader(file)]
     return spelling_workload(f"The {name} list", dictionary_words(), pairs)
 
 
-def organisation_rows() -> list[str]:
-    """Names with addresses, as lower-case words: entries that differ only in punctuation are one row."""
-    rows = set()
-    for path in IEEE_REGISTERS:
-        for record in csv.DictReader(read_lines(path, "ieee-data")):
-            text = f"{record['Organization Name']} {record['Organization Address']}"
-            row_words = re.findall(r"[^\W_]+", text.lower())
-            if len(row_words) >= WORDS_IN_AN_ORGANISATION_CUE:
-                rows.add(" ".join(row_words))
-    return sorted(rows)
+def long_rows(texts: Iterable[str]) -> list[str]:
+    """As lower-case words: texts that differ only in punctuation are one row."""
+    worded = (re.findall(r"[^\W_]+", text.lower()) for text in texts)
+    return sorted({" ".join(each) for each in worded if len(each) >= WORDS_IN_A_CUE})
+
+
+def registered() -> list[dict[str, str]]:
+    return [record for path in IEEE_REGISTERS for record in csv.DictReader(read_lines(path, "ieee-data"))]
+
+
+def organisations() -> list[str]:
+    return long_rows(f"{each['Organization Name']} {each['Organization Address']}" for each in registered())
+
+
+def definitions() -> list[str]:
+    lines = (line for path in WORDNET for line in read_lines(path, "wordnet-base"))
+    return long_rows(line.partition(" | ")[2].partition(";")[0] for line in lines)
 
 
 def with_typo(text: str, chance: random.Random) -> str:
@@ -125,9 +125,9 @@ def with_typo(text: str, chance: random.Random) -> str:
     return text[:at] + chance.choice(slips) + text[at + 2 :]
 
 
-def organisation_cue(row: str, chance: random.Random) -> str:
+def partial_cue(row: str, chance: random.Random) -> str:
     first, *rest = row.split()
-    remembered = [first, *chance.sample(rest, WORDS_IN_AN_ORGANISATION_CUE - 1)]
+    remembered = [first, *chance.sample(rest, WORDS_IN_A_CUE - 1)]
     chance.shuffle(remembered)
     cue = " ".join(remembered)
     for _ in range(len(cue) // CHARACTERS_PER_TYPO):
@@ -135,8 +135,11 @@ def organisation_cue(row: str, chance: random.Random) -> str:
     return cue
 
 
-def organisations(sample: str, cues: int = CUES_IN_A_SAMPLE) -> Workload:
-    rows = organisation_rows()
-    chance = random.Random(f"organisations {sample}")
-    answers = chance.sample([row for row, text in enumerate(rows) if sample_of(text) == sample], cues)
-    return Workload("Organisations", rows, [organisation_cue(rows[row], chance) for row in answers], answers)
+def half_remembered(setting: Setting, noun: str, rows: list[str], size: int | None = None) -> Workload:
+    chance = random.Random(f"{noun} {setting.sample}")
+    rows = sorted(chance.sample(rows, setting.size(size or len(rows))))
+    owned = [row for row, text in enumerate(rows) if sample_of(text) == setting.sample]
+    answers = chance.choices(owned, k=setting.size(CUES))
+    return Workload(
+        f"{len(rows):,} {noun}", rows, [partial_cue(rows[row], chance) for row in answers], answers
+    )

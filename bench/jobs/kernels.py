@@ -3,27 +3,18 @@
 from collections.abc import Iterator
 
 from bench import workloads
-from bench.ours import kernel_in_use
-from bench.report import Line, recall_line
-from bench.setting import Setting
-from bench.timing import medians
+from bench.features.recall import Recall
+from bench.jobs.threads import compare
+from bench.report import Line
+from bench.setting import Setting, UnmeasurableError
 
-MOST_TIMES_SLOWER = 2
-WORK = "Words on AVX2"
+TARGET = 0.5
 
 
 def run(setting: Setting) -> Iterator[Line]:
-    within = f"within {MOST_TIMES_SLOWER}x"
-    if any(kernel_in_use(setting.build, wanted) != wanted for wanted in ("avx2", "avx512")):
-        yield Line(WORK, peer="AVX-512", target=within, result="not measurable: no AVX-512")
-        return
-    words = workloads.words(setting.sample)
-    ours = setting.ours(words)
-    avx2, avx512 = medians(
-        setting.rounds, lambda: ours.recall(kernel="avx2"), lambda: ours.recall(kernel="avx512")
+    if any(setting.kernel(wanted) != wanted for wanted in ("avx2", "avx512")):
+        raise UnmeasurableError("needs AVX-512")
+    words = Recall.of(setting, workloads.words(setting))
+    yield compare(
+        words, "AVX2", words.in_c(kernel="avx2"), words.in_c(kernel="avx512").named("AVX-512"), TARGET
     )
-    line = recall_line(WORK, words, avx2, "AVX-512", avx512)
-    if avx2.rankings == avx512.rankings:
-        yield line.at_least(1 / MOST_TIMES_SLOWER, f" ({within})")
-    else:
-        yield line.judged("the same answers", met=False)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from importlib import import_module
 from statistics import fmean
 
-from bench import ours
 from bench.report import Line, figure
 from bench.setting import Setting
 
@@ -17,7 +16,7 @@ PUZZLES, COMPARED, LARGE, MOST_SHARE = 1000, 200, 10, 0.1
 
 
 def run(setting: Setting) -> Iterator[Line]:
-    lern, chance = setting.build / ours.COMMAND, random.Random(setting.sample)
+    lern, chance = setting.lern, random.Random(setting.sample)
     puzzles = [random_worlds.puzzle(chance) for _ in range(PUZZLES)]
     worlds = {
         "8-puzzles": puzzles,

@@ -1,7 +1,6 @@
 """Competition problems in DATA/pddl/DOMAIN/, beside Fast Downward. Each problem's line goes to stderr."""
 
 import os
-import re
 import resource
 import sys
 from collections.abc import Iterator
@@ -9,10 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean, geometric_mean
 
-from bench import ours
 from bench.peers import fast_downward
 from bench.report import Line, figure
-from bench.setting import Setting
+from bench.setting import Setting, UnmeasurableError
 
 SECONDS, BYTES = 10, 4 << 30
 PEER = "lama-first"
@@ -41,7 +39,7 @@ def attempt(command: list[str | Path], output: Path, plan: Path) -> Solution | N
     seconds = usage.ru_utime + usage.ru_stime
     if status != 0 or seconds > SECONDS:
         return None
-    return Solution(seconds, float(re.findall(r"; cost = (\S+)", plan.read_text())[0]))
+    return Solution(seconds, fast_downward.cost_in(plan))
 
 
 def speed_line(work: str, pairs: list[tuple[Solution, Solution]]) -> Line:
@@ -66,17 +64,16 @@ def cost_line(pairs: list[tuple[Solution, Solution]]) -> Line:
 
 
 def run(setting: Setting) -> Iterator[Line]:
-    found = sorted(setting.data.glob("pddl/*/*.pddl")) if setting.data else []
+    found = sorted(setting.in_data("pddl").glob("*/*.pddl"))
     problems = [path for path in found if path.name != "domain.pddl"]
     if not problems:
-        yield Line("Planning", result="skipped: needs --data, with pddl/DOMAIN/domain.pddl")
-        return
+        raise UnmeasurableError("needs pddl/DOMAIN/domain.pddl and its problems in `--data`")
     plan, log = setting.scratch / "plan", setting.scratch / "log"
     results, valid = [], 0
     for problem in problems:
         domain = problem.with_name("domain.pddl")
         theirs = attempt(fast_downward.command(domain, problem, plan), log, plan)
-        mine = attempt([setting.build / ours.COMMAND, "solve", domain, problem], plan, plan)
+        mine = attempt([setting.lern, "solve", domain, problem], plan, plan)
         if mine and fast_downward.is_valid(domain, problem, plan):
             valid += 1
         elif mine:

@@ -2,18 +2,17 @@
 
 import filecmp
 import os
-import shutil
+import subprocess
+import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from bench import tables
-from bench.jobs.matching_speed import MILLION
-from bench.matcher import GNU_TIME
-from bench.ours import COMMAND, time_process
 from bench.report import Line, figure
-from bench.setting import Setting, needs_data
+from bench.setting import Setting
 
+GNU_TIME = "/usr/bin/time"
 QUERIES = 300_000  # Fewer than all make learning, which each rank repeats, weigh more.
 LEAST_SPEEDUP = 1.7
 MOST_MEMORY_PERCENT = 35
@@ -29,13 +28,15 @@ class Job:
 def match(setting: Setting, people: tables.Tables, ranks: int = 0, division: str = "") -> Job:
     output, peaks = (setting.scratch / f"{name}-{ranks}{division}" for name in ("matches", "peaks"))
     as_root = ("--allow-run-as-root",) if os.geteuid() == 0 else ()
-    mpirun = shutil.which("mpirun") or "mpirun"
-    launcher = (mpirun, *as_root, "--oversubscribe", "--bind-to", "none", "-n", str(ranks)) if ranks else ()
+    launcher = ("mpirun", *as_root, "--oversubscribe", "--bind-to", "none", "-n", str(ranks)) if ranks else ()
     measured = (GNU_TIME, "--quiet", "--format", "%M", "--append", "--output", peaks)
     together = (setting.build / "lern-mpi", "--divide", division, "--scratch", setting.scratch)
-    program = together if ranks else (setting.build / COMMAND,)
+    program = together if ranks else (setting.lern,)
     arguments = ("match", people.left, people.right, "--id", "id", "--threads", "1")
-    seconds = time_process(*launcher, *measured, *program, *arguments, output=output).seconds
+    start = time.perf_counter()
+    with output.open("wb") as file:
+        subprocess.run([*map(str, (*launcher, *measured, *program, *arguments))], stdout=file, check=True)
+    seconds = time.perf_counter() - start
     return Job(seconds, max(map(int, peaks.read_text().split())) * 1024, output)
 
 
@@ -45,9 +46,8 @@ def checked(line: Line, job: Job, alone: Job) -> Line:
     )
 
 
-@needs_data("MPI ranks")
 def run(setting: Setting) -> Iterator[Line]:
-    people = tables.first_queries(setting, tables.people(setting, MILLION), QUERIES)
+    people = tables.first_queries(setting, tables.people(setting, tables.MILLION), QUERIES)
     alone = match(setting, people)
     pair = match(setting, people, 2, "queries")
     peer = f"one process: {figure(alone.seconds)} s"

@@ -2,22 +2,30 @@
 
 from collections.abc import Iterator
 
-from bench import workloads
+from bench import answers, driver, workloads
+from bench.answers import RESULTS
+from bench.contest import InPython
+from bench.features.recall import Recall
 from bench.peers import rapidfuzz_cdist
-from bench.report import Line, recall_line
+from bench.report import Line, percents
 from bench.setting import Setting
 
 
 def run(setting: Setting) -> Iterator[Line]:
-    if setting.data is None:
-        yield Line("The spelling lists", target="ahead in quality", result="skipped: needs `--data`")
-        return
     for name in workloads.SPELLING_LISTS:
-        pairs = workloads.spelling_list(setting.data, name)
-        ours, rapidfuzz = setting.ours(pairs).recall(), rapidfuzz_cdist.recall(pairs)
-        line = recall_line(
-            f"{pairs.name}, {len(pairs.cues):,} cues", pairs, ours, "RapidFuzz `cdist`", rapidfuzz
+        pairs = workloads.spelling_list(setting, name)
+        pairs = pairs.first_cues(setting.size(len(pairs.cues), least=20))
+        contenders = (
+            Recall.of(setting, pairs).in_c(),
+            InPython(rapidfuzz_cdist.recall, pairs.rows, pairs.cues),
         )
-        yield line.judged(
-            "ahead in quality", ours.quality(pairs.answers).beats(rapidfuzz.quality(pairs.answers))
+        ours, peer = driver.measure(setting, contenders)
+        right, peer_right = (
+            answers.percents_right(each.answers, pairs.answers, (1, RESULTS)) for each in (ours, peer)
         )
+        yield Line(
+            f"{pairs.name}, {len(pairs.cues):,} cues",
+            percents(right),
+            f"{rapidfuzz_cdist.NAME}: {percents(peer_right)}",
+            peer.seconds / ours.seconds,
+        ).judged("ahead in quality", all(map(float.__gt__, right, peer_right)))

@@ -18,6 +18,11 @@ def command(domain: Path, problem: Path, plan: Path) -> list[str | Path]:
     return [sys.executable, str(driver), *files, "--alias", "lama-first", domain, problem]
 
 
+def cost_in(plan: Path) -> float:
+    """As it writes a plan, and as we do."""
+    return float(re.findall(r"; cost = (\S+)", plan.read_text())[0])
+
+
 def within_the_validators_grammar(domain: str) -> str:
     """It reads neither `either` nor a type with two parents. Widening a predicate's declared arguments, and
     not saying that a type with another parent is also an object, change no plan's validity."""

@@ -1,44 +1,81 @@
-"""Distributed recall in NumPy. Usage: numpy_cues.py INPUT.npz METHOD RESULTS OUTPUT.npz
+"""Distributed recall in NumPy. Every word is a target, and its vector has length 1."""
 
-The system's Python runs this, as its NumPy uses the system's OpenBLAS, as we do. Wheels bring their own.
-"""
-
-import sys
-import time
-from typing import TypeAlias
+from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+
+from bench import answers
+from bench.answers import RESULTS, Answers, Array
+from bench.laps import Laps
+from bench.links import CUES, Links
+from bench.peers.sparse_cues import numbers_of
 
 QUERIES_AT_ONCE = 256
 
-Floats: TypeAlias = NDArray[np.float32]
+
+def matrix_of(links: Links, vectors: Array) -> Array:
+    return np.asarray(vectors.T @ (links.strengths.astype(np.float32) @ vectors))
 
 
-def outputs_for(cues: Floats, matrix: Floats, vectors: Floats, method: str) -> Floats:
+def scores_for(
+    queries: Array,
+    matrix: Array,
+    vectors: Array,
+    method: str,
+    dot: Callable[[Array, Array], Array] = np.matmul,
+) -> Array:
+    cues = vectors[queries]
     if method == "sum":
-        return np.asarray(cues.sum(axis=1) @ matrix)
-    matches = (cues.reshape(-1, cues.shape[2]) @ matrix @ vectors.T).reshape(len(cues), 3, -1)
-    products = matches[:, 0] * matches[:, 1]
-    products *= matches[:, 2]
-    return np.asarray(products @ vectors)
+        outputs = dot(cues.sum(axis=1), matrix)
+    else:
+        matches = dot(dot(cues.reshape(-1, len(matrix)), matrix), vectors.T).reshape(len(cues), CUES, -1)
+        products = matches[:, 0] * matches[:, 1]
+        products *= matches[:, 2]
+        outputs = dot(products, vectors)
+    scores = dot(outputs, vectors.T)
+    np.put_along_axis(scores, queries, -np.inf, 1)
+    return scores
 
 
-def main() -> None:
-    """Every word is a target, and its vector has length 1."""
-    given, method, results = np.load(sys.argv[1]), sys.argv[2], int(sys.argv[3])
-    vectors, matrix, queries = given["vectors"], given["matrix"], given["queries"]
-    scores, words = np.empty((len(queries), results)), np.empty((len(queries), results), np.int64)
-    start = time.process_time()
-    for first in range(0, len(queries), QUERIES_AT_ONCE):
-        part = slice(first, first + QUERIES_AT_ONCE)
-        losses = -outputs_for(vectors[queries[part]], matrix, vectors, method) @ vectors.T
-        np.put_along_axis(losses, queries[part], np.inf, 1)
-        best = np.argpartition(losses, results)[:, :results]
-        words[part] = np.take_along_axis(best, np.take_along_axis(losses, best, 1).argsort(), 1)
-        scores[part] = -np.take_along_axis(losses, words[part], 1)
-    np.savez(sys.argv[4], seconds=time.process_time() - start, scores=scores, words=words)
+def in_batches(queries: Array) -> list[Array]:
+    return np.split(queries, range(QUERIES_AT_ONCE, len(queries), QUERIES_AT_ONCE))
 
 
-if __name__ == "__main__":
-    main()
+def best_words(queries: Array, matrix: Array, vectors: Array, method: str) -> Array:
+    found = []
+    for batch in in_batches(queries):
+        scores = scores_for(batch, matrix, vectors, method)
+        best = np.argpartition(scores, -RESULTS)[:, -RESULTS:]
+        found.append(np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1)), 1))
+    return np.concatenate(found)
+
+
+def recall(laps: Laps, links: Links, vectors: Array, queries: list[list[str]], method: str) -> Answers:
+    number, matrix = links.numbers, matrix_of(links, vectors)
+    return answers.from_padded(
+        laps.time(lambda: best_words(numbers_of(number, queries), matrix, vectors, method))
+    )
+
+
+def read_and_recall(laps: Laps, links: Links, path: Path, queries: list[list[str]], method: str) -> Answers:
+    """As the command must, since vectors are not saved."""
+
+    def work() -> Array:
+        read = np.loadtxt(path, np.float32, delimiter=",", skiprows=1, converters={0: lambda _: 0})
+        vectors = np.ascontiguousarray(read[:, 1:])
+        return best_words(numbers_of(links.numbers, queries), matrix_of(links, vectors), vectors, method)
+
+    return answers.from_padded(laps.time(work))
+
+
+def only_multiply(laps: Laps, links: Links, vectors: Array, queries: Array, method: str) -> Answers:
+    def timed_dot(left: Array, right: Array) -> Array:
+        with laps.clock():
+            return np.asarray(left @ right)
+
+    matrix = matrix_of(links, vectors)
+    for _ in laps:
+        for batch in in_batches(queries):
+            scores_for(batch, matrix, vectors, method, timed_dot)
+    return answers.from_pairs([])

@@ -1,14 +1,16 @@
 """RapidFuzz's `cdist` with `ratio`: every cue against every row. Only the `cdist` calls are timed."""
 
-import time
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from bench.measures import RESULTS, Recall
-from bench.timing import sweep_caches
-from bench.workloads import Workload
+from bench import answers
+from bench.answers import RESULTS, Answers
+from bench.laps import Laps
+
+NAME = "RapidFuzz"
 
 # The whole matrix of scores would take gigabytes. Blocks of rows as the first argument, scored as floats into
 # one reused buffer, are also the fastest way found: about twice the speed of a plain cdist(cues, rows).
@@ -32,16 +34,14 @@ class Leaders:
             self.rows[:, cue], self._scores[:, cue] = merged_rows[best], merged_scores[best]
 
 
-def recall(workload: Workload) -> Recall:
-    buffer = np.ones((ROWS_IN_A_BLOCK, len(workload.cues)), dtype=np.float32)
-    leaders = Leaders(len(workload.cues))
-    seconds = 0.0
-    sweep_caches()
-    for first_row in range(0, len(workload.rows), ROWS_IN_A_BLOCK):
-        block = workload.rows[first_row : first_row + ROWS_IN_A_BLOCK]
-        scores = buffer[: len(block)]
-        start = time.perf_counter()
-        process.cdist(block, workload.cues, scorer=fuzz.ratio, workers=1, out=scores)
-        seconds += time.perf_counter() - start
-        leaders.consider(first_row, scores)
-    return Recall(seconds, leaders.rows.T.tolist())
+def recall(laps: Laps, rows: Sequence[str], cues: Sequence[str]) -> Answers:
+    buffer = np.ones((ROWS_IN_A_BLOCK, len(cues)), dtype=np.float32)
+    for _ in laps:
+        leaders = Leaders(len(cues))
+        for first_row in range(0, len(rows), ROWS_IN_A_BLOCK):
+            block = rows[first_row : first_row + ROWS_IN_A_BLOCK]
+            scores = buffer[: len(block)]
+            with laps.clock():
+                process.cdist(block, cues, scorer=fuzz.ratio, workers=1, out=scores)
+            leaders.consider(first_row, scores)
+    return answers.from_padded(leaders.rows.T)

@@ -1,62 +1,96 @@
-"""The scaled method for three cues as a sparse matrix product: in SciPy, and in sparse_dot_topn."""
+"""The cue methods, and the ranking of categories, on sparse matrices: in sparse_dot_topn and in SciPy."""
 
-import time
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sparse_dot_topn import sp_matmul_topn
 
-from bench.links import Links, Words
-from bench.measures import RESULTS
-from bench.our_cues import Answers
-from bench.timing import sweep_caches
+from bench import answers
+from bench.answers import RESULTS, Answers, Array
+from bench.laps import Laps
+from bench.links import CUES, FLOOR, Links
+from bench.sheets import Columns, rows_in
 
-QUERIES_AT_ONCE = 500  # keeps the padded rows in the cache
-LEFT_OUT = -100
+NAME = "sparse_dot_topn"
+LEFT_OUT = -1000
+PRESENT = 30  # more than the logarithms of all of a target's links can take away
+
+# Each method as a sum over the links that exist, and the sum that an answer must pass.
+AS_SUMS: dict[str, tuple[Callable[[Array], Array], float]] = {
+    "sum": (lambda s: s, 0),
+    "scaled": (lambda s: (CUES - 1 + s) / CUES, 0),
+    "log": (lambda s: np.log(1 + (1 - FLOOR) / FLOOR * s), 0),
+    "product": (lambda s: PRESENT + np.log(s), (CUES - 1) * PRESENT),
+}
 
 
-class SparseCues:
-    """Strengths are scaled beforehand, and a negative diagonal leaves the cues out at no cost."""
+def numbers_of(number: Mapping[str, int], queries: list[Any]) -> Array:
+    return np.fromiter(map(number.__getitem__, chain.from_iterable(queries)), np.int32).reshape(
+        len(queries), -1
+    )
 
-    def __init__(self, links: Links) -> None:
-        scaled = links.strengths.copy()
-        scaled.data = (2 + scaled.data) / 3
-        self._matrix = sparse.csr_matrix(
-            scaled + LEFT_OUT * sparse.eye_array(len(links.words)), dtype=np.float32
-        )
-        self._queries = links.queries
 
-    def _as_matrix(self, queries: Words) -> sparse.csr_matrix:
-        starts = np.arange(0, queries.size + 1, 3, dtype=np.int32)
-        parts = (np.ones(queries.size, np.float32), queries.ravel().astype(np.int32), starts)
-        return sparse.csr_matrix(parts, shape=(len(queries), self._matrix.shape[0]))
+def best_columns(queries: Array, matrix: Any, threshold: float = 0) -> Any:
+    starts = np.arange(0, queries.size + 1, queries.shape[1], dtype=np.int32)
+    parts = (np.ones(queries.size, np.float32), queries.ravel(), starts)
+    chosen = sparse.csr_matrix(parts, shape=(len(queries), matrix.shape[0]))
+    return sp_matmul_topn(chosen, matrix, RESULTS, threshold, sort=True)
 
-    def by_scipy(self) -> Answers:
-        """SciPy has no top k for sparse rows. Padding them for `argpartition` beats a loop, or one sort."""
-        scores, words = (
-            np.empty((len(self._queries), RESULTS)),
-            np.empty((len(self._queries), RESULTS), np.int64),
-        )
-        sweep_caches()
-        start = time.process_time()
-        for first in range(0, len(self._queries), QUERIES_AT_ONCE):
-            part = slice(first, first + QUERIES_AT_ONCE)
-            blends = self._as_matrix(self._queries[part]) @ self._matrix
-            lengths = np.diff(blends.indptr)
-            padded = np.zeros((len(lengths), max(lengths.max(), RESULTS + 1)), np.float32)
-            padded[np.arange(padded.shape[1]) < lengths[:, None]] = -blends.data
-            best = np.argpartition(padded, RESULTS)[:, :RESULTS]
-            best = np.take_along_axis(best, np.take_along_axis(padded, best, 1).argsort(), 1)
-            scores[part] = -np.take_along_axis(padded, best, 1)
-            words[part] = blends.indices.take(blends.indptr[:-1, None] + best, mode="clip")
-        return Answers(time.process_time() - start, scores, words)
 
-    def by_sparse_dot_topn(self) -> Answers:
-        sweep_caches()
-        start = time.process_time()
-        best = sp_matmul_topn(self._as_matrix(self._queries), self._matrix, RESULTS, threshold=0, sort=True)
-        seconds = time.process_time() - start
-        found = np.arange(RESULTS) < np.diff(best.indptr)[:, None]
-        scores, words = np.zeros(found.shape), np.full(found.shape, -1)
-        scores[found], words[found] = best.data, best.indices
-        return Answers(seconds, scores, words)
+def answers_in(best: Any) -> Answers:
+    return answers.from_sparse(best.indptr, best.indices)
+
+
+def summands(strengths: Any, method: str) -> Any:
+    """Worked out beforehand. A negative diagonal leaves the cues out at no cost."""
+    matrix = strengths.copy()
+    matrix.eliminate_zeros()
+    matrix.data = AS_SUMS[method][0](matrix.data)
+    return sparse.csr_matrix(matrix + LEFT_OUT * sparse.eye_array(matrix.shape[0]), dtype=np.float32)
+
+
+def recall(laps: Laps, links: Links, queries: list[list[str]], method: str) -> Answers:
+    number, matrix, threshold = links.numbers, summands(links.strengths, method), AS_SUMS[method][1]
+    return answers_in(laps.time(lambda: best_columns(numbers_of(number, queries), matrix, threshold)))
+
+
+def multiply_rows(laps: Laps, links: Links, queries: list[list[str]]) -> Answers:
+    """The product method in SciPy alone. So few targets are left that one sort ranks them."""
+    number, matrix = links.numbers, links.strengths.astype(np.float32)
+
+    def batch() -> Answers:
+        cues = numbers_of(number, queries)
+        shared = (matrix[cues[:, 0]] * matrix[cues[:, 1]] * matrix[cues[:, 2]]).tocoo()
+        order = np.lexsort((-shared.data, shared.row))
+        order = order[(shared.col[order, None] != cues[shared.row[order]]).all(axis=1)]
+        rows = shared.row[order]
+        order = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < RESULTS]
+        return np.column_stack([shared.row[order], shared.col[order]])
+
+    return laps.time(batch)
+
+
+def numbering(words: Iterable[str]) -> dict[str, int]:
+    return {word: number for number, word in enumerate(dict.fromkeys(words))}
+
+
+def learn(laps: Laps, links: Columns, queries: Columns) -> Answers:
+    def work() -> tuple[dict[str, int], Any]:
+        number = numbering(chain(links["cue"], links["target"]))
+        ends = numbers_of(number, [links["cue"], links["target"]])
+        strengths = np.array(links["strength"], np.float32)
+        return number, sparse.csr_array((strengths, tuple(ends)), shape=(len(number),) * 2)
+
+    number, strengths = laps.time(work)
+    return answers_in(best_columns(numbers_of(number, list(rows_in(queries))), summands(strengths, "scaled")))
+
+
+def rank_features(laps: Laps, categories: list[list[str]], objects: list[list[str]]) -> Answers:
+    number = numbering(chain.from_iterable(categories))
+    features = numbers_of(number, categories)
+    owners, shares = np.indices(features.shape)[0], np.full(features.size, 1 / features.shape[1], np.float32)
+    matrix = sparse.csr_matrix((shares, (features.ravel(), owners.ravel())))
+    return answers_in(laps.time(lambda: best_columns(numbers_of(number, objects), matrix)))
