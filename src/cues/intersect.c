@@ -3,10 +3,9 @@
  * first, so the rest of the answer is a merge of the rows' heads. Most strengths are never read. */
 #include "cues/intersect.h"
 
+#include "base/inline.h"
 #include "cues/best.h"
 #include "cues/query.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum {
     GROUP = 8
@@ -20,7 +19,7 @@ typedef struct rows {
 } rows;
 
 /* Links go in whole groups, the last overlapping the one before, as a loop over leftovers is mispredicted. */
-ALWAYS_INLINE void mark_row(lern_link_row row, uint32_t mark, uint32_t *mark_of)
+static LERN_INLINE void mark_row(lern_link_row row, uint32_t mark, uint32_t *mark_of)
 {
     for (uint32_t i = 0; row.count < GROUP && i < row.count; i++)
         mark_of[row.targets[i]] = mark + i;
@@ -33,8 +32,8 @@ ALWAYS_INLINE void mark_row(lern_link_row row, uint32_t mark, uint32_t *mark_of)
 }
 
 /* A bit for each of up to 64 targets that is marked. */
-ALWAYS_INLINE uint64_t find_marked(const uint32_t *targets, size_t count, const uint32_t *mark_of,
-                                   uint32_t first)
+static LERN_INLINE uint64_t find_marked(const uint32_t *targets, size_t count, const uint32_t *mark_of,
+                                        uint32_t first)
 {
     uint64_t marked = 0;
     for (size_t i = 0; count < GROUP && i < count; i++)
@@ -52,8 +51,8 @@ ALWAYS_INLINE uint64_t find_marked(const uint32_t *targets, size_t count, const 
 
 /* Marks each earlier row's targets with their latest links. A link whose target is marked is a meeting,
  * listed as that earlier mark above the link's place in its row. Fills where each row's meetings end. */
-ALWAYS_INLINE void find_meetings(const rows *all, const lern_marks *marks, uint64_t *restrict meetings,
-                                 size_t *ends)
+static LERN_INLINE void find_meetings(const rows *all, const lern_marks *marks, uint64_t *restrict meetings,
+                                      size_t *ends)
 {
     uint32_t *const mark_of = marks->of;
     const uint32_t first = marks->first;
@@ -71,7 +70,7 @@ ALWAYS_INLINE void find_meetings(const rows *all, const lern_marks *marks, uint6
     }
 }
 
-ALWAYS_INLINE float strength_of(const rows *all, uint32_t link)
+static LERN_INLINE float strength_of(const rows *all, uint32_t link)
 {
     uint32_t row = 0;
     for (uint32_t next = 1; next < all->count; next++)
@@ -81,8 +80,8 @@ ALWAYS_INLINE float strength_of(const rows *all, uint32_t link)
 
 /* Lists the shared targets in scratch->hits, and gives their number. Each is marked with `settled` plus
  * its tally's place. Tally 0 is for the words that are left out, which are marked already. */
-ALWAYS_INLINE size_t tally_meetings(const rows *all, lern_combining rule, const size_t *ends,
-                                    uint32_t settled, lern_cue_scratch *scratch)
+static LERN_INLINE size_t tally_meetings(const rows *all, lern_combining rule, const size_t *ends,
+                                         uint32_t settled, lern_cue_scratch *scratch)
 {
     uint32_t *const mark_of = scratch->marks.of;
     lern_tally *const tallies = scratch->tallies.items;
@@ -114,14 +113,14 @@ ALWAYS_INLINE size_t tally_meetings(const rows *all, lern_combining rule, const 
     return kept;
 }
 
-ALWAYS_INLINE uint64_t key_at(lern_link_row row, uint32_t place)
+static LERN_INLINE uint64_t key_at(lern_link_row row, uint32_t place)
 {
     return place < row.count ? lern_link_key(row.strengths[place], row.targets[place]) : 0;
 }
 
 /* Fills up to `wanted` hits with the best targets that are not settled, and gives their number. */
-ALWAYS_INLINE size_t merge_heads(const rows *all, lern_combining rule, const uint32_t *mark_of,
-                                 uint32_t settled, lern_cue_hit *hits, size_t wanted)
+static LERN_INLINE size_t merge_heads(const rows *all, lern_combining rule, const uint32_t *mark_of,
+                                      uint32_t settled, lern_cue_hit *hits, size_t wanted)
 {
     /* Each row's next key is fetched a step early, so that choosing never waits for memory. */
     uint64_t heads[LERN_MAX_QUERY_CUES], nexts[LERN_MAX_QUERY_CUES];
@@ -163,9 +162,9 @@ static lern_status take_rows(const lern_network *network, const lern_cue_query *
     return LERN_OK;
 }
 
-ALWAYS_INLINE size_t choose_hits(const rows *all, lern_combining rule, const lern_cue_query *query,
-                                 const lern_cue_options *options, lern_cue_scratch *scratch,
-                                 lern_cue_hit *hits)
+static LERN_INLINE size_t choose_hits(const rows *all, lern_combining rule, const lern_cue_query *query,
+                                      const lern_cue_options *options, lern_cue_scratch *scratch,
+                                      lern_cue_hit *hits)
 {
     const uint32_t settled = scratch->marks.first + all->before[all->count];
     size_t ends[LERN_MAX_QUERY_CUES];

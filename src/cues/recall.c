@@ -1,4 +1,5 @@
 /* The public calls that take queries. */
+#include "base/inline.h"
 #include "base/pool.h"
 #include "cues/best.h"
 #include "cues/gather.h"
@@ -23,8 +24,8 @@ typedef struct batch {
 } batch;
 
 /* Inlined, as GCC drops a call that does nothing but prefetch. The queries are not yet checked. */
-static inline __attribute__((always_inline)) void
-prefetch(const lern_network *network, const lern_cue_query *next, const lern_cue_query *later)
+static LERN_INLINE void prefetch(const lern_network *network, const lern_cue_query *next,
+                                 const lern_cue_query *later)
 {
     const size_t words = lern_network_words(network);
     for (size_t i = 0; i < lern_min(later->count, LERN_MAX_QUERY_CUES); i++)

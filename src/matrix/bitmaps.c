@@ -1,7 +1,8 @@
-/* Learning into bitmaps. A large batch is first grouped by row, so that each row comes from main memory once
- * and not once for each weight. */
+/* Learning into bitmaps. A large batch is first grouped by bands of rows that fit the fastest cache, so that
+ * each band comes from main memory once and not once for each weight. */
 #include "base/alloc.h"
 #include "base/error.h"
+#include "base/inline.h"
 #include "base/pool.h"
 #include "matrix/pairs.h"
 
@@ -9,16 +10,28 @@
 
 enum {
     CACHED_BYTES = 1 << 19, /* a matrix this small gains nothing from grouping */
+    BAND_BYTES = 1 << 12,   /* at 4,096 units, 2^10 to 2^12 are alike, and 2^14 is a sixth slower */
     MOST_GROUPED_ONES = 1 << 22,
-    ROWS_A_TASK = 256,
+    ROWS_A_TASK = 256, /* a power of two, and the most in a band */
     PAIRS_AHEAD = 24
 };
 
-static inline void set_bits(uint64_t *bits, lern_pattern columns)
+static inline void set_bit(uint64_t *bits, uint32_t column)
 {
+    bits[column / 64] |= (uint64_t)1 << column % 64;
+}
+
+static LERN_INLINE void set_bits(uint64_t *bits, lern_pattern columns)
+{
+#pragma GCC unroll 16
+    for (size_t i = 0; i < LERN_STRAIGHT_RUN; i++) {
+        if (i == columns.count)
+            return;
+        set_bit(bits, columns.positions[i]);
+    }
 #pragma GCC unroll 4
-    for (size_t i = 0; i < columns.count; i++)
-        bits[columns.positions[i] / 64] |= (uint64_t)1 << columns.positions[i] % 64;
+    for (size_t i = LERN_STRAIGHT_RUN; i < columns.count; i++)
+        set_bit(bits, columns.positions[i]);
 }
 
 static void join_in_order(const lern_weights *weights, const lern_pairs *pairs)
@@ -35,54 +48,68 @@ static void join_in_order(const lern_weights *weights, const lern_pairs *pairs)
 typedef struct grouping {
     const lern_weights *weights;
     const lern_pairs *pairs;
+    unsigned band_bits; /* a band has 2 to this many rows */
+    size_t bands;
     size_t most_ones;  /* of questions, in hand at once */
     size_t first, end; /* the pairs in hand */
-    uint32_t *starts;  /* of each row's members, and one more */
-    uint32_t *members; /* pairs, counted from `first` */
+    uint32_t *starts;  /* of each band's members, and one more */
+    uint32_t *members; /* a pair, counted from `first`, times ROWS_A_TASK; plus a row within its task */
 } grouping;
 
-/* Takes the next pairs in hand, and lists those that each row is in. */
-static void group_next(grouping *work)
+static void take_next(grouping *work)
 {
     const lern_patterns *questions = work->pairs->questions;
-    uint32_t *next = work->starts + 1;
-    memset(work->starts, 0, (work->weights->rows + 2) * sizeof *next);
     work->first = work->end;
-    for (size_t ones = 0; work->end < questions->count && work->end - work->first < work->most_ones;
-         work->end++) {
-        const lern_pattern rows = lern_patterns_at(questions, work->end);
-        if ((ones += rows.count) > work->most_ones)
-            break;
-        for (size_t at = 0; at < rows.count; at++)
-            next[rows.positions[at] + 1]++;
-    }
-    for (size_t row = 1; row < work->weights->rows; row++)
-        next[row] += next[row - 1];
-    for (size_t i = work->first; i < work->end; i++) {
-        const lern_pattern rows = lern_patterns_at(questions, i);
-        for (size_t at = 0; at < rows.count; at++)
-            work->members[next[rows.positions[at]]++] = (uint32_t)(i - work->first);
-    }
-    memset(work->members + work->starts[work->weights->rows], 0, PAIRS_AHEAD * sizeof *work->members);
+    for (size_t ones = 0; work->end < questions->count && work->end - work->first < work->most_ones &&
+                          (ones += lern_patterns_at(questions, work->end).count) <= work->most_ones;)
+        work->end++;
 }
 
-/* The answer of one member of a row. That of a later one is fetched meanwhile. */
-static inline lern_pattern member_answer(const lern_patterns *answers, const uint32_t *member)
+/* Lists the pairs in hand that each band is in. */
+static void group(const grouping *work)
 {
-    const lern_pattern later = lern_patterns_at(answers, member[PAIRS_AHEAD]);
-    __builtin_prefetch(later.positions);
-    __builtin_prefetch(later.positions + later.count);
-    return lern_patterns_at(answers, *member);
+    const lern_patterns questions =
+        lern_patterns_part(work->pairs->questions, work->first, work->end - work->first);
+    const lern_pattern all = lern_patterns_joined(&questions);
+    const unsigned shift = work->band_bits;
+    uint32_t *const next = work->starts + 1, *const members = work->members;
+    memset(work->starts, 0, (work->bands + 2) * sizeof *next);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < all.count; i++)
+        (next + 1)[all.positions[i] >> shift]++;
+    for (size_t band = 1; band < work->bands; band++)
+        next[band] += next[band - 1];
+    for (uint32_t i = 0; i < questions.count; i++) {
+        const lern_pattern rows = lern_patterns_at(&questions, i);
+#pragma GCC unroll 2
+        for (size_t at = 0; at < rows.count; at++) {
+            const uint32_t row = rows.positions[at];
+            members[next[row >> shift]++] = i * ROWS_A_TASK + row % ROWS_A_TASK;
+        }
+    }
+    memset(members + all.count, 0, PAIRS_AHEAD * sizeof *members);
 }
 
-/* `fetched` says how much of the next row needs no fetching. */
-static void join_row(uint64_t *bits, size_t words, lern_patterns answers, const uint32_t *member,
-                     const uint32_t *end, size_t fetched)
+/* Inlined, for a copy that knows that the answers are of one size. `bits` is the first row of the task. The
+ * next band, and the answer of a later member, are fetched meanwhile. */
+static LERN_INLINE void join_band(const grouping *work, lern_patterns answers, uint64_t *bits, size_t band)
 {
-    for (; member < end; member++) {
-        for (int line = 0; line < 2 && fetched < words; line++, fetched += LERN_LINE_WORDS)
-            __builtin_prefetch(bits + words + fetched, 1);
-        set_bits(bits, member_answer(&answers, member));
+    const size_t words = lern_bitmap_words(work->weights->columns), rows = work->weights->rows;
+    const uint64_t *fetched =
+        lern_weights_bitmap(work->weights, lern_min((band + 1) << work->band_bits, rows));
+    const uint64_t *const fetch_end =
+        lern_weights_bitmap(work->weights, lern_min((band + 2) << work->band_bits, rows));
+    const uint32_t *const end = work->members + work->starts[band + 1];
+    for (const uint32_t *member = work->members + work->starts[band]; member < end; member++) {
+        const lern_pattern later = lern_patterns_at(&answers, member[PAIRS_AHEAD] / ROWS_A_TASK);
+        __builtin_prefetch(later.positions);
+        __builtin_prefetch(later.positions + later.count);
+        if (fetched < fetch_end) {
+            __builtin_prefetch(fetched, 1);
+            __builtin_prefetch(fetched + LERN_LINE_WORDS, 1);
+            fetched += (size_t)2 * LERN_LINE_WORDS;
+        }
+        set_bits(bits + *member % ROWS_A_TASK * words, lern_patterns_at(&answers, *member / ROWS_A_TASK));
     }
 }
 
@@ -92,14 +119,13 @@ static lern_status join_some_rows(void *context, size_t task, unsigned worker)
     const grouping *work = context;
     const lern_patterns answers =
         lern_patterns_part(work->pairs->answers, work->first, work->end - work->first);
-    const size_t words = lern_bitmap_words(work->weights->columns);
-    const size_t end_row = lern_min((task + 1) * ROWS_A_TASK, work->weights->rows);
-    for (size_t row = task * ROWS_A_TASK; row < end_row; row++) {
-        uint64_t *bits = work->weights->bits + row * words;
-        const uint32_t *first = work->members + work->starts[row],
-                       *end = work->members + work->starts[row + 1];
-        join_row(bits, words, answers, first, end, row + 1 < end_row ? 0 : words);
-    }
+    uint64_t *const bits = (uint64_t *)lern_weights_bitmap(work->weights, task * ROWS_A_TASK);
+    const size_t bands = ROWS_A_TASK >> work->band_bits;
+    for (size_t band = task * bands; band < lern_min((task + 1) * bands, work->bands); band++)
+        if (answers.starts)
+            join_band(work, answers, bits, band);
+        else
+            join_band(work, (lern_patterns){answers.positions, .ones = answers.ones}, bits, band);
     return LERN_OK;
 }
 
@@ -107,18 +133,22 @@ lern_status lern_bitmaps_join(lern_weights *weights, const lern_pairs *pairs, co
 {
     LERN_TRY(lern_report(run, 0, pairs->count));
     const size_t ones = pairs->matrix ? 0 : lern_patterns_joined(pairs->questions).count;
-    if (ones < 4 * weights->rows || weights->rows * lern_bitmap_words(weights->columns) * 8 <= CACHED_BYTES) {
+    const size_t row_bytes = lern_bitmap_words(weights->columns) * sizeof *weights->bits;
+    if (ones < 4 * weights->rows || weights->rows * row_bytes <= CACHED_BYTES) {
         join_in_order(weights, pairs);
         return LERN_OK;
     }
+    grouping work = {weights, pairs, lern_bit_length((uint32_t)(BAND_BYTES / 2 / row_bytes))};
+    work.bands = ((weights->rows - 1) >> work.band_bits) + 1;
     /* Fewer pairs at a time keep their answers in the cache, but each turn is a pass over the matrix. */
-    const size_t lines = weights->rows * lern_bitmap_words(weights->columns) / LERN_LINE_WORDS;
-    const size_t most_ones = lern_min(lern_max(2 * lines, LERN_MAX_ONES), MOST_GROUPED_ONES);
-    grouping work = {weights, pairs, most_ones, .starts = lern_alloc(weights->rows + 2, sizeof *work.starts),
-                     .members = lern_alloc(lern_min(ones, most_ones) + PAIRS_AHEAD, sizeof *work.members)};
+    const size_t lines = weights->rows * row_bytes / LERN_ALIGNMENT;
+    work.most_ones = lern_min(lern_max(2 * lines, LERN_MAX_ONES), MOST_GROUPED_ONES);
+    work.starts = lern_alloc(work.bands + 2, sizeof *work.starts);
+    work.members = lern_alloc(lern_min(ones, work.most_ones) + PAIRS_AHEAD, sizeof *work.members);
     const lern_status status = work.starts && work.members ? LERN_OK : LERN_NO_MEMORY;
     while (status == LERN_OK && work.end < pairs->count) {
-        group_next(&work);
+        take_next(&work);
+        group(&work);
         lern_stage stage = {run, (unsigned)(100 * work.first / pairs->count),
                             (unsigned)(100 * work.end / pairs->count)};
         const lern_run part = lern_stage_run_to_end(&stage);
@@ -127,45 +157,4 @@ lern_status lern_bitmaps_join(lern_weights *weights, const lern_pairs *pairs, co
     lern_free(work.starts);
     lern_free(work.members);
     return status;
-}
-
-/* Swaps the two off-diagonal quarters, and then those of each quarter, and so on down. */
-static void transpose_square(uint64_t *square)
-{
-    uint64_t mask = UINT32_MAX;
-#pragma GCC unroll 6
-    for (size_t half = 32; half > 0; half /= 2) {
-        for (size_t top = 0; top < 64; top += 2 * half)
-            for (size_t row = top; row < top + half; row++) {
-                const uint64_t swapped = ((square[row] >> half) ^ square[row + half]) & mask;
-                square[row] ^= swapped << half;
-                square[row + half] ^= swapped;
-            }
-        mask ^= mask << half / 2;
-    }
-}
-
-/* A tile is a cache line each way, so that every line is read once and written once. */
-void lern_bitmaps_transpose(lern_weights *turned, const lern_weights *weights)
-{
-    enum {
-        TILE = LERN_LINE_WORDS * 64
-    };
-    uint64_t squares[LERN_LINE_WORDS][LERN_LINE_WORDS][64];
-    for (size_t top = 0; top < weights->rows; top += TILE)
-        for (size_t left = 0; left < weights->columns; left += TILE) {
-            for (size_t row = 0; row < TILE; row++)
-                for (size_t word = 0; word < LERN_LINE_WORDS; word++)
-                    squares[row / 64][word][row % 64] =
-                        top + row < weights->rows ? lern_weights_bitmap(weights, top + row)[left / 64 + word]
-                                                  : 0;
-            for (size_t i = 0; i < LERN_LINE_WORDS * LERN_LINE_WORDS; i++)
-                transpose_square(squares[i / LERN_LINE_WORDS][i % LERN_LINE_WORDS]);
-            for (size_t column = 0; column < lern_min(TILE, weights->columns - left); column++) {
-                uint64_t *line =
-                    turned->bits + (left + column) * lern_bitmap_words(turned->columns) + top / 64;
-                for (size_t word = 0; word < LERN_LINE_WORDS; word++)
-                    line[word] = squares[word][column / 64][column % 64];
-            }
-        }
 }

@@ -34,10 +34,10 @@ static bool all_below(lern_pattern pattern, uint32_t units)
     return !outside;
 }
 
-static lern_status check_sizes(const lern_patterns *patterns, const char *noun)
+lern_status lern_patterns_check_sizes(const lern_patterns *patterns, const char *noun)
 {
     const uint64_t *starts = patterns->starts;
-    for (size_t i = 0; i < (starts ? patterns->count : 1); i++) {
+    for (size_t i = 0; i < (starts ? patterns->count : patterns->count > 0); i++) {
         if (starts && starts[i + 1] < starts[i])
             return lern_fail(LERN_INVALID, "%s %zu ends before it starts", noun, i);
         const size_t ones = starts ? starts[i + 1] - starts[i] : patterns->ones;
@@ -52,9 +52,7 @@ static lern_status check_sizes(const lern_patterns *patterns, const char *noun)
 
 lern_status lern_patterns_check(const lern_patterns *patterns, size_t units, const char *noun)
 {
-    if (patterns->count == 0)
-        return LERN_OK;
-    LERN_TRY(check_sizes(patterns, noun));
+    LERN_TRY(lern_patterns_check_sizes(patterns, noun));
     if (all_below(lern_patterns_joined(patterns), (uint32_t)units))
         return LERN_OK;
     for (size_t i = 0;; i++) {

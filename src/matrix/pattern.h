@@ -4,12 +4,18 @@
 
 #include <lern/patterns.h>
 
+/* Hot loops take this many positions in a straight line, so that a usual pattern has no jump until its end.
+ */
+#define LERN_STRAIGHT_RUN 16
+
 /* Refuses 0, and more than LERN_MAX_UNITS. `noun` is plural, such as "inputs". */
 lern_status lern_units_check(size_t units, const char *noun);
 lern_status lern_ones_check(size_t ones, size_t units);
 
 /* `noun` is what a message calls one of them, such as "cue". */
 lern_status lern_patterns_check(const lern_patterns *patterns, size_t units, const char *noun);
+/* The part of that which reads no position. */
+lern_status lern_patterns_check_sizes(const lern_patterns *patterns, const char *noun);
 
 static inline lern_patterns lern_patterns_of(lern_pattern only)
 {

@@ -1,17 +1,15 @@
 #include "matrix/tally.h"
 
 #include "base/error.h"
+#include "base/inline.h"
 #include "kernel/kernel.h"
+#include "matrix/sets.h"
 
 #include <string.h>
 
 enum {
-    BLOCK = LERN_MAX_COLUMNS_AT_ONCE,
-    SHORT_PATTERN = 24 /* up to here, comparing every two positions beats sorting them */
+    BLOCK = LERN_MAX_COLUMNS_AT_ONCE
 };
-
-/* So that an undivided matrix pays nothing for strips. */
-#define ALWAYS_INLINE inline __attribute__((always_inline))
 
 struct lern_tally {
     lern_sums sums;
@@ -20,68 +18,8 @@ struct lern_tally {
     LERN_ARRAY(const uint64_t *) bitmaps;
     LERN_ARRAY(uint16_t) counters; /* one for each column, and all 0 between calls */
     lern_units touched, distinct, partial;
+    lern_sightings seen;
 };
-
-lern_status lern_units_reserve(lern_units *units, size_t wanted)
-{
-    if (wanted <= units->capacity && units->positions)
-        return LERN_OK;
-    size_t capacity = units->capacity;
-    LERN_TRY(lern_grow(&units->sums, &capacity, wanted, sizeof *units->sums));
-    return lern_grow(&units->positions, &units->capacity, wanted, sizeof *units->positions);
-}
-
-void lern_units_free(lern_units *units)
-{
-    lern_free(units->positions);
-    lern_free(units->sums);
-}
-
-lern_status lern_units_add(lern_units *units, const lern_units *more)
-{
-    LERN_TRY(lern_units_reserve(units, units->count + more->count));
-    if (more->count > 0) {
-        memcpy(units->positions + units->count, more->positions, more->count * sizeof *more->positions);
-        memcpy(units->sums + units->count, more->sums, more->count * sizeof *more->sums);
-    }
-    units->count += more->count;
-    return LERN_OK;
-}
-
-lern_status lern_units_set(lern_units *units, lern_pattern pattern)
-{
-    LERN_TRY(lern_units_reserve(units, pattern.count));
-    memcpy(units->positions, pattern.positions, pattern.count * sizeof *units->positions);
-    units->count = lern_positions_sort(units->positions, pattern.count, units->sums);
-    return LERN_OK;
-}
-
-uint32_t lern_units_cutoff(const lern_units *units, size_t keep)
-{
-    uint32_t bits = 0, cutoff = 0;
-    for (size_t i = 0; keep <= units->count && i < units->count; i++)
-        bits |= units->sums[i];
-    for (unsigned bit = lern_bit_length(bits); bit-- > 0;) {
-        const uint32_t higher = cutoff | 1U << bit;
-        uint32_t reached = 0;
-        for (size_t i = 0; i < units->count; i++)
-            reached += units->sums[i] >= higher;
-        cutoff = reached >= keep ? higher : cutoff;
-    }
-    return cutoff;
-}
-
-void lern_units_cut(lern_units *units, uint32_t least)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < units->count; i++) {
-        const uint32_t sum = units->sums[i];
-        units->positions[kept] = units->positions[i];
-        units->sums[kept] = sum;
-        kept += sum >= least;
-    }
-    units->count = kept;
-}
 
 lern_tally *lern_tally_new(void)
 {
@@ -106,25 +44,14 @@ void lern_tally_free(lern_tally *tally)
 
 lern_status lern_tally_distinct(lern_tally *tally, lern_pattern *pattern)
 {
-    if (pattern->count <= SHORT_PATTERN) {
-        /* Positions that differ in their low bits need no comparing. */
-        uint64_t seen[4] = {0};
-        bool repeats = false;
-        for (size_t i = 0; i < pattern->count; i++) {
-            const uint32_t position = pattern->positions[i];
-            for (size_t earlier = 0; lern_bit(seen, position % 256) && earlier < i; earlier++)
-                repeats |= pattern->positions[earlier] == position;
-            seen[position % 256 / 64] |= (uint64_t)1 << position % 64;
-        }
-        if (!repeats)
-            return LERN_OK;
-    }
+    if (!lern_pattern_may_repeat(*pattern, &tally->seen))
+        return LERN_OK;
     LERN_TRY(lern_units_set(&tally->distinct, *pattern));
     *pattern = lern_units_pattern(&tally->distinct);
     return LERN_OK;
 }
 
-/* Some columns of one slice. */
+/* Some columns of one slice. What reads them is inlined, so that an undivided matrix pays nothing for it. */
 typedef struct strip {
     const lern_weights *slice;
     size_t first, end;
@@ -176,8 +103,8 @@ static void sum_block(lern_sums *sums, const strip *part, lern_pattern rows, siz
 }
 
 /* The columns that every row has. No others can have a higher sum. */
-static ALWAYS_INLINE lern_status find_common(lern_tally *tally, const strip *part,
-                                             const lern_selection *wanted, lern_units *best)
+static LERN_INLINE lern_status find_common(lern_tally *tally, const strip *part, const lern_selection *wanted,
+                                           lern_units *best)
 {
     const lern_pattern rows = wanted->rows, ahead = wanted->ahead;
     const size_t first = part->first, columns = part->end - first;
@@ -199,8 +126,8 @@ static ALWAYS_INLINE lern_status find_common(lern_tally *tally, const strip *par
     return LERN_OK;
 }
 
-static ALWAYS_INLINE lern_status best_of_bitmaps(lern_tally *tally, const strip *part,
-                                                 const lern_selection *wanted, lern_units *best)
+static LERN_INLINE lern_status best_of_bitmaps(lern_tally *tally, const strip *part,
+                                               const lern_selection *wanted, lern_units *best)
 {
     LERN_TRY(find_common(tally, part, wanted, best));
     if (best->count >= wanted->keep || wanted->least == wanted->rows.count)
@@ -317,8 +244,8 @@ static lern_status add_lists(lern_tally *tally, const strip *part, lern_pattern 
 
 /* ---- Either ---- */
 
-static ALWAYS_INLINE lern_status best_of_strip(lern_tally *tally, const strip *part,
-                                               const lern_selection *wanted, lern_units *best)
+static LERN_INLINE lern_status best_of_strip(lern_tally *tally, const strip *part,
+                                             const lern_selection *wanted, lern_units *best)
 {
     best->count = 0;
     if (wanted->rows.count > LERN_MAX_ONES)

@@ -43,7 +43,7 @@ static uint64_t list_bytes(size_t rows, size_t columns, uint64_t writes)
            lern_min(writes, rows * columns) * sizeof(uint32_t);
 }
 
-bool lern_weights_would_be_dense(size_t rows, size_t columns, uint64_t writes)
+static bool would_be_dense(size_t rows, size_t columns, uint64_t writes)
 {
     const uint64_t bitmaps = bitmap_bytes(rows, columns), lists = list_bytes(rows, columns, writes);
     return bitmaps <= SMALL_BITMAPS ||
@@ -54,8 +54,8 @@ uint64_t lern_weights_bytes(size_t rows, size_t columns, uint64_t writes)
 {
     if (writes == 0)
         return 0;
-    return lern_weights_would_be_dense(rows, columns, writes) ? bitmap_bytes(rows, columns)
-                                                              : list_bytes(rows, columns, writes);
+    return would_be_dense(rows, columns, writes) ? bitmap_bytes(rows, columns)
+                                                 : list_bytes(rows, columns, writes);
 }
 
 static lern_status verify_bitmap(const lern_weights *weights, size_t row)
@@ -201,7 +201,7 @@ static lern_status grow(lern_weights *weights, const lern_pairs *pairs, const le
     LERN_TRY(check_room(bytes, most_bytes));
     /* A failed change may have left bitmaps sooner than they were due. */
     const bool dense = lern_weights_are_dense(weights) || (other && lern_weights_are_dense(other)) ||
-                       lern_weights_would_be_dense(weights->rows, weights->columns, writes);
+                       would_be_dense(weights->rows, weights->columns, writes);
     LERN_TRY(explain(take_form(weights, dense), bytes));
     LERN_TRY(explain(other ? add_matrix(weights, other) : join(weights, pairs, run), bytes));
     weights->writes = writes;
@@ -229,8 +229,8 @@ static lern_status make_slice(lern_weights *weights, lern_share share, bool dens
 lern_status lern_weights_confine(lern_weights *weights, lern_share share, uint64_t writes,
                                  uint64_t most_bytes)
 {
-    return make_slice(weights, share, lern_weights_would_be_dense(weights->rows, weights->columns, writes),
-                      writes, most_bytes);
+    return make_slice(weights, share, would_be_dense(weights->rows, weights->columns, writes), writes,
+                      most_bytes);
 }
 
 /* Learns the part of each answer that falls in the slice. */

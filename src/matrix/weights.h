@@ -68,8 +68,6 @@ static inline bool lern_weights_are_dense(const lern_weights *weights)
 
 void lern_weights_free(lern_weights *weights);
 
-bool lern_weights_would_be_dense(size_t rows, size_t columns, uint64_t writes);
-
 /* The memory that such a matrix takes, at most. */
 uint64_t lern_weights_bytes(size_t rows, size_t columns, uint64_t writes);
 

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/rwlock.h"
+#include "matrix/sets.h"
 #include "memory/sizing.h"
 
 #include <stdatomic.h>
@@ -114,7 +115,7 @@ void lern_memory_set_limit(lern_memory *memory, uint64_t bytes)
 
 bool lern_memory_is_symmetric(const lern_memory *memory)
 {
-    return memory->history.pairs == 0 && memory->inputs == memory->outputs;
+    return !memory->history.has_pairs && memory->inputs == memory->outputs;
 }
 
 static uint64_t room_for_transpose(const lern_memory *memory)
@@ -181,7 +182,7 @@ static void add_to(uint64_t *count, uint64_t added)
 static void record(lern_memory *memory, lern_history added)
 {
     add_to(&memory->history.patterns, added.patterns);
-    add_to(&memory->history.pairs, added.pairs);
+    memory->history.has_pairs = memory->history.has_pairs || added.has_pairs;
     add_to(&memory->history.question_ones, added.question_ones);
     add_to(&memory->history.answer_ones, added.answer_ones);
     /* A matrix that is still mapped has not changed, and its rows may be unverified. */
@@ -189,8 +190,8 @@ static void record(lern_memory *memory, lern_history added)
         memory->ones = LERN_UNCOUNTED;
 }
 
-lern_status lern_memory_check_pairs(const lern_memory *memory, const lern_patterns *questions,
-                                    const lern_patterns *answers)
+static lern_status check_pairing(const lern_memory *memory, const lern_patterns *questions,
+                                 const lern_patterns *answers)
 {
     if (!answers && memory->inputs != memory->outputs)
         return lern_fail(LERN_INVALID,
@@ -199,31 +200,27 @@ lern_status lern_memory_check_pairs(const lern_memory *memory, const lern_patter
     if (answers && answers->count != questions->count)
         return lern_fail(LERN_INVALID, "there are %zu questions but %zu answers", questions->count,
                          answers->count);
+    return LERN_OK;
+}
+
+lern_status lern_memory_check_pairs(const lern_memory *memory, const lern_patterns *questions,
+                                    const lern_patterns *answers)
+{
+    LERN_TRY(check_pairing(memory, questions, answers));
     LERN_TRY(lern_patterns_check(questions, memory->inputs, answers ? "question" : "pattern"));
     return answers ? lern_patterns_check(answers, memory->outputs, "answer") : LERN_OK;
 }
 
-static uint64_t count_unlike(const lern_patterns *questions, const lern_patterns *answers)
+/* The two may be one. */
+static lern_status learn_sets(lern_memory *memory, const lern_sets *first, const lern_sets *second,
+                              const lern_run *run)
 {
-    uint64_t unlike = 0;
-    for (size_t i = 0; questions != answers && i < questions->count; i++) {
-        const lern_pattern question = lern_patterns_at(questions, i), answer = lern_patterns_at(answers, i);
-        size_t same = 0;
-        while (same < question.count && same < answer.count &&
-               question.positions[same] == answer.positions[same])
-            same++;
-        unlike += same < question.count || same < answer.count;
-    }
-    return unlike;
-}
-
-lern_status lern_memory_learn(lern_memory *memory, const lern_patterns *questions,
-                              const lern_patterns *answers, const lern_run *run)
-{
-    LERN_TRY(lern_memory_check_pairs(memory, questions, answers));
-    answers = answers ? answers : questions;
-    const lern_history added = {questions->count, count_unlike(questions, answers),
-                                lern_patterns_joined(questions).count, lern_patterns_joined(answers).count};
+    const lern_patterns *questions = &first->patterns, *answers = &second->patterns;
+    bool differ = false;
+    if (first != second)
+        LERN_TRY(lern_sets_differ(first, second, &differ));
+    const lern_history added = {questions->count, differ, lern_patterns_joined(questions).count,
+                                lern_patterns_joined(answers).count};
     pthread_rwlock_wrlock(&memory->lock);
     const lern_status status =
         lern_weights_learn(&memory->forward, questions, answers, memory->most_bytes, run);
@@ -235,6 +232,21 @@ lern_status lern_memory_learn(lern_memory *memory, const lern_patterns *question
             drop_transpose(memory);
     }
     pthread_rwlock_unlock(&memory->lock);
+    return status;
+}
+
+lern_status lern_memory_learn(lern_memory *memory, const lern_patterns *questions,
+                              const lern_patterns *answers, const lern_run *run)
+{
+    LERN_TRY(check_pairing(memory, questions, answers));
+    lern_sets first, second = {0};
+    lern_status status = lern_sets_of(&first, questions, memory->inputs, answers ? "question" : "pattern");
+    if (status == LERN_OK && answers)
+        status = lern_sets_of(&second, answers, memory->outputs, "answer");
+    if (status == LERN_OK)
+        status = learn_sets(memory, &first, answers ? &second : &first, run);
+    lern_sets_free(&first);
+    lern_sets_free(&second);
     return status;
 }
 

@@ -12,7 +12,7 @@
 /* What has been learnt, as it is saved. */
 typedef struct lern_history {
     uint64_t patterns;
-    uint64_t pairs; /* those that were not a pattern with itself */
+    uint64_t has_pairs; /* 0 if each was stored with itself */
     uint64_t question_ones, answer_ones;
 } lern_history;
 

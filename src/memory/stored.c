@@ -99,8 +99,8 @@ static bool header_is_sound(const memory_header *header)
     const lern_history *history = &header->history;
     return header->inputs > 0 && header->inputs <= LERN_MAX_UNITS && header->outputs > 0 &&
            header->outputs <= LERN_MAX_UNITS && header->ones <= header->inputs * header->outputs &&
-           header->ones <= header->writes && history->pairs <= history->patterns &&
-           (history->pairs > 0 || history->question_ones == history->answer_ones);
+           header->ones <= header->writes && (!history->has_pairs || history->patterns > 0) &&
+           (history->has_pairs || history->question_ones == history->answer_ones);
 }
 
 static bool map_rows(lern_weights *weights, const lern_file *file, uint64_t ones)

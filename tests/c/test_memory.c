@@ -3,6 +3,7 @@
 
 #include "base/alloc.h"
 #include "kernel/kernel.h"
+#include "matrix/pattern.h"
 
 #include <lern/sizing.h>
 
@@ -212,6 +213,88 @@ enum {
     CHANGES = 300
 };
 
+/* Some positions share their low bits, and the longest pattern is too long to be searched for repeats. */
+static void order_and_repeats_do_not_change_the_file(void **state)
+{
+    (void)state;
+    const size_t sizes[] = {1, 2, 17, 128, 129, 255, 256, 300};
+    for (size_t trial = 0; trial < sizeof sizes / sizeof *sizes; trial++) {
+        const size_t ones = sizes[trial];
+        uint32_t rising[2 * 300], falling[300];
+        for (size_t i = 0; i < ones; i++)
+            rising[i] = rising[ones + i] = falling[ones - 1 - i] = (uint32_t)(i * 128);
+        const lern_patterns plain = {rising, 1, .ones = ones}, turned = {falling, 1, .ones = ones},
+                            once_more = {rising, 1, .ones = ones + 1}, twice = {rising, 1, .ones = 2 * ones};
+        const lern_patterns *const pairs[][2] = {
+            {&plain}, {&plain, &turned}, {&twice}, {&turned, &once_more}};
+        lern_bytes files[4];
+        for (size_t i = 0; i < 4; i++) {
+            lern_memory *memory = NULL;
+            lern_memory_info info;
+            assert_ok(lern_memory_new(&memory, 300 * 128, 300 * 128));
+            assert_ok(lern_memory_learn(memory, pairs[i][0], pairs[i][1], NULL));
+            assert_ok(lern_memory_describe(memory, &info));
+            assert_true(info.symmetric && info.question_ones == (double)ones &&
+                        info.answer_ones == (double)ones);
+            assert_ok(lern_memory_pack(memory, &files[i], NULL));
+            assert_true(files[i].size == files[0].size &&
+                        memcmp(files[i].data, files[0].data, files[0].size) == 0);
+            /* This pair shares all but one position. */
+            falling[ones / 2]++;
+            assert_ok(lern_memory_learn(memory, &plain, &turned, NULL));
+            falling[ones / 2]--;
+            assert_ok(lern_memory_describe(memory, &info));
+            assert_false(info.symmetric);
+            lern_memory_free(memory);
+        }
+        for (size_t i = 0; i < 4; i++)
+            lern_bytes_free(&files[i]);
+    }
+}
+
+/* Shapes whose bands have many rows, one row, and a last one that is short; patterns of every size. */
+static void grouping_by_bands_loses_no_weight(void **state)
+{
+    (void)state;
+    enum {
+        PAIRS = 5000,
+        MOST_ONES = 36
+    };
+    static uint32_t positions[2][PAIRS * MOST_ONES];
+    static uint64_t starts[2][PAIRS + 1];
+    const uint32_t sizes[][2] = {{9001, 300}, {3001, 2500}, {259, 40000}};
+    lern_random random = {8};
+    for (size_t trial = 0; trial < 6; trial++) {
+        const uint32_t *units = sizes[trial / 2];
+        lern_patterns sides[2];
+        for (size_t side = 0; side < 2; side++) {
+            assert_ok(lern_patterns_random(positions[side], (size_t)PAIRS * MOST_ONES / 250, units[side], 250,
+                                           &random.state));
+            for (size_t i = 0; i < PAIRS; i++)
+                starts[side][i + 1] = starts[side][i] + lern_random_below(&random, MOST_ONES);
+            sides[side] = (lern_patterns){positions[side], PAIRS, trial % 2 ? starts[side] : NULL, 25};
+        }
+        lern_memory *memories[2] = {0};
+        lern_bytes files[2];
+        for (size_t i = 0; i < 2; i++)
+            assert_ok(lern_memory_new(&memories[i], units[0], units[1]));
+        assert_ok(lern_memory_learn(memories[0], &sides[0], &sides[1], &(lern_run){.threads = 3}));
+        for (size_t i = 0; i < PAIRS; i++) {
+            const lern_patterns question = lern_patterns_part(&sides[0], i, 1),
+                                answer = lern_patterns_part(&sides[1], i, 1);
+            assert_ok(lern_memory_learn(memories[1], &question, &answer, NULL));
+        }
+        for (size_t i = 0; i < 2; i++) {
+            assert_ok(lern_memory_pack(memories[i], &files[i], NULL));
+            lern_memory_free(memories[i]);
+        }
+        assert_true(files[0].size == files[1].size &&
+                    memcmp(files[0].data, files[1].data, files[0].size) == 0);
+        lern_bytes_free(&files[0]);
+        lern_bytes_free(&files[1]);
+    }
+}
+
 static void *learn_whole_pairs(void *memory)
 {
     for (uint32_t i = 0; i < CHANGES; i++)
@@ -297,6 +380,8 @@ int main(void)
         cmocka_unit_test(noise_agrees_with_the_forecast),
         cmocka_unit_test(better_rules_hold_twice_as_many),
         cmocka_unit_test(batches_and_threads_change_nothing),
+        cmocka_unit_test(order_and_repeats_do_not_change_the_file),
+        cmocka_unit_test(grouping_by_bands_loses_no_weight),
         cmocka_unit_test(a_reader_sees_each_change_whole),
         cmocka_unit_test(refusals_change_nothing),
     };
