@@ -2,8 +2,6 @@
 #include "handle.h"
 #include "patterns.h"
 
-#define ANSWERS __attribute__((cleanup(lern_answers_free))) lern_answers
-
 FUNCTION(memory_new)
 {
     size_t inputs, outputs;
@@ -75,23 +73,40 @@ static int as_options(PyObject *object, void *address)
     return succeeded(lern_rule_parse(&options->rule, rule));
 }
 
-/* The room of the answers that were last dropped, for another batch of as many cues. Faulting in fresh pages
- * would add a quarter to its time. */
+/* The room of the answers that were last dropped, for another call with as many cues. Fresh room
+ * would add a quarter to the time of a batch, and a tenth to that of one cue. */
 static lern_answers spare;
 
 enum {
     MOST_SPARE_POSITIONS = 1 << 21
 };
 
-static void free_answers(PyObject *capsule)
+static lern_answers take_room(size_t cues)
 {
-    lern_answers *answers = PyCapsule_GetPointer(capsule, NULL);
+    lern_answers room = {0};
+    if (spare.count == cues) {
+        room = spare;
+        spare = (lern_answers){0};
+    }
+    return room;
+}
+
+static void drop_answers(lern_answers *answers)
+{
     if (answers->capacity <= MOST_SPARE_POSITIONS && answers->start_capacity <= MOST_SPARE_POSITIONS) {
         lern_answers_free(&spare);
         spare = *answers;
     } else {
         lern_answers_free(answers);
     }
+}
+
+#define ANSWERS __attribute__((cleanup(drop_answers))) lern_answers
+
+static void free_answers(PyObject *capsule)
+{
+    lern_answers *answers = PyCapsule_GetPointer(capsule, NULL);
+    drop_answers(answers);
     PyMem_Free(answers);
 }
 
@@ -140,13 +155,15 @@ FUNCTION(memory_recall)
                cue.count == cue_units(self, options.backward)) {
         return Py_NewRef(Py_None);
     }
-    ANSWERS answers = {0};
+    ANSWERS answers = take_room(1);
     long_call call = {0};
     if (!WITHOUT_GIL(&call, lern_memory_recall(self->memory, cue, &options, &answers)))
         return NULL;
     const lern_pattern answer = lern_answers_at(&answers, 0);
-    return PyByteArray_FromStringAndSize((const char *)answer.positions,
-                                         (Py_ssize_t)(answer.count * sizeof *answer.positions));
+    /* NumPy takes a view more quickly than it does the bytearray itself. */
+    const size_t size = answer.count * sizeof *answer.positions;
+    OWNED *copy = PyByteArray_FromStringAndSize((const char *)answer.positions, (Py_ssize_t)size);
+    return copy ? new_view(copy, PyByteArray_AsString(copy), size) : NULL;
 }
 
 FUNCTION(memory_recall_many)
@@ -163,10 +180,8 @@ FUNCTION(memory_recall_many)
     options.run = call.run;
     lern_answers *answers;
     OWNED *owner = new_answers(&answers);
-    if (owner && spare.count == cues.all.count) {
-        *answers = spare;
-        spare = (lern_answers){0};
-    }
+    if (owner)
+        *answers = take_room(cues.all.count);
     if (!owner || !WITHOUT_GIL(&call, lern_memory_recall_many(self->memory, &cues.all, &options, answers)))
         return NULL;
     return view_answers(owner, answers);

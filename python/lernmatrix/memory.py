@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy import frombuffer
 from numpy.typing import NDArray
 
 from lernmatrix import _core
@@ -115,7 +116,7 @@ class Memory(Stored):
         options = (method, backward, k, threshold, cells, rounds)
         if type(cue) not in USUAL_CUES or (answer := _core.memory_recall(self._handle, cue, options)) is None:
             answer = _core.memory_recall(self._handle, one(cue, self.shape[bool(backward)]), options)
-        return np.frombuffer(answer, SIGNED_NARROW)
+        return frombuffer(answer, SIGNED_NARROW)
 
     def recall_many(
         self,
@@ -147,11 +148,11 @@ class Memory(Stored):
     def sums(self, cue: Any, *, backward: bool = False) -> NDArray[np.int32]:
         """The cue's input to every output or, backwards, to every input."""
         pattern = one(cue, self.shape[bool(backward)])
-        return np.frombuffer(_core.memory_sums(self._handle, pattern, backward), np.int32)
+        return frombuffer(_core.memory_sums(self._handle, pattern, backward), np.int32)
 
     def familiarity(self, questions: Any, answers: Any = None) -> NDArray[np.float64]:
         """The share of each pair's weights that are set. It is 1 for a pair that was learnt."""
-        return np.frombuffer(_core.memory_familiarity(self._handle, *self._pairs(questions, answers)))
+        return frombuffer(_core.memory_familiarity(self._handle, *self._pairs(questions, answers)))
 
     def weights(self) -> Patterns:
         """The matrix: for each input, the outputs that it is joined to."""
