@@ -105,8 +105,10 @@ static lern_status check_shapes(const lern_block *block, const lern_schema *sche
         folded->letters.count = 0;
         LERN_TRY(lern_block_row(block, column, &row));
         LERN_TRY(lern_segment_fold(block->segment, row, lern_first_searched(schema), folded, &cell));
+        const lern_shape shape = lern_shape_of(schema, lern_folded_from(folded, 0));
+        const size_t length = shape == LERN_WORDS ? folded->letters.count : 0;
         LERN_TRY(lern_require(block->segment->file,
-                              lern_shape_of(schema, lern_folded_from(folded, 0)) == block->header.shape,
+                              shape == block->header.shape && length == block->header.length,
                               "a row is in a block of another shape"));
     }
     return LERN_OK;
@@ -139,22 +141,34 @@ static lern_status compare_matrices(const lern_matrix *stored, const lern_matrix
         lern_row row = {0};
         LERN_TRY(lern_matrix_select(stored, &slots[i].key, 1, &row));
         const uint16_t *data = (const uint16_t *)learnt->data.bytes + slots[i].start;
-        const size_t size = lern_matrix_lists(learnt, row.ones)
+        const size_t size = lern_row_is_list(row.ones, learnt->columns)
                                 ? row.ones * sizeof *data
-                                : lern_matrix_row_words(learnt) * sizeof(uint64_t);
+                                : lern_bitmap_words(learnt->columns) * sizeof(uint64_t);
         LERN_TRY(lern_require(stored->file, row.ones == slots[i].ones && memcmp(row.data, data, size) == 0,
                               wrong_matrix));
     }
     return LERN_OK;
 }
 
+static lern_status compare_parts(const lern_block *stored, const lern_block *learnt, size_t part)
+{
+    const lern_span span = stored->parts[part];
+    return lern_require(stored->segment->file,
+                        span.size == learnt->parts[part].size &&
+                            memcmp(span.bytes, learnt->parts[part].bytes, span.size) == 0,
+                        wrong_matrix);
+}
+
 static lern_status compare_blocks(const lern_block *stored, const lern_block *learnt)
 {
-    const lern_span sizes = stored->parts[LERN_BLOCK_SIZES];
     LERN_TRY(lern_require(stored->segment->file,
-                          memcmp(&stored->header, &learnt->header, sizeof stored->header) == 0 &&
-                              memcmp(sizes.bytes, learnt->parts[LERN_BLOCK_SIZES].bytes, sizes.size) == 0,
+                          memcmp(&stored->header, &learnt->header, sizeof stored->header) == 0,
                           wrong_matrix));
+    LERN_TRY(compare_parts(stored, learnt, LERN_BLOCK_SIZES));
+    if (stored->header.shape == LERN_WORDS) {
+        LERN_TRY(compare_parts(stored, learnt, LERN_BLOCK_INDEX));
+        return compare_parts(stored, learnt, LERN_BLOCK_DATA);
+    }
     const lern_matrix stored_matrix = lern_block_matrix(stored), learnt_matrix = lern_block_matrix(learnt);
     return compare_matrices(&stored_matrix, &learnt_matrix);
 }
@@ -167,7 +181,9 @@ static lern_status check_block(void *context, size_t task, unsigned worker)
     const lern_block *stored = task < words ? table->contents.blocks[LERN_WORDS].items[task]
                                             : table->contents.blocks[LERN_PHRASES].items[task - words];
     lern_block learnt = {.segment = stored->segment,
-                         .header = {.columns = stored->header.columns, .shape = stored->header.shape},
+                         .header = {.columns = stored->header.columns,
+                                    .shape = stored->header.shape,
+                                    .length = stored->header.length},
                          .parts[LERN_BLOCK_ROWS] = stored->parts[LERN_BLOCK_ROWS]};
     lern_learner learner = {0};
     lern_status status = check_shapes(stored, &table->schema, &learner.folded);

@@ -35,6 +35,14 @@ static inline lern_letters lern_take_word(lern_letters *rest)
     return word;
 }
 
+static inline bool lern_has_digit(lern_letters word)
+{
+    bool found = false;
+    for (size_t i = 0; i < word.count; i++)
+        found |= word.items[i].code >= '0' && word.items[i].code <= '9';
+    return found;
+}
+
 /* Wherever their words break. */
 static inline bool lern_same_letters(lern_letters a, lern_letters b)
 {

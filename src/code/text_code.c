@@ -70,6 +70,15 @@ lern_status lern_code_text(lern_keys *keys, lern_letters text, lern_code code)
     return LERN_OK;
 }
 
+lern_status lern_code_classes(lern_cue_pairs *pairs, const lern_key *keys, size_t count)
+{
+    LERN_TRY(LERN_RESERVE(pairs->rows, count));
+    for (size_t i = 0; i < count; i++)
+        pairs->rows.items[i] =
+            lern_pair_row(lern_letter_class((uint16_t)(keys[i] >> 16)), lern_letter_class((uint16_t)keys[i]));
+    return lern_cue_pairs_prepare(pairs, count);
+}
+
 /* With no spaces to show the words, a cue may be any one or two letters of the run. */
 static lern_key *put_unspaced(lern_key *next, lern_letters run)
 {

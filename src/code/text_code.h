@@ -4,6 +4,7 @@
 #define LERN_CODE_TEXT_CODE_H
 
 #include "code/fold.h"
+#include "matrix/lexicon_search.h"
 #include "matrix/matrix.h"
 
 #include <lern/table.h>
@@ -35,6 +36,16 @@ static inline lern_key lern_in_space(lern_key key, unsigned space)
 {
     return key | (uint64_t)space << 52;
 }
+
+/* For a lexicon. Neighbours in an alphabet never share a class, and digits have the few that a to u leave. */
+static inline uint8_t lern_letter_class(uint16_t code)
+{
+    const unsigned moved = code >= 'a' ? code : (code == '\'' ? '9' : code) + 'v' - '0';
+    return (uint8_t)(code ? 1 + moved % (LERN_CLASSES - 1) : 0);
+}
+
+/* Replaces `pairs` with the classes of some keys, which are open pairs. */
+lern_status lern_code_classes(lern_cue_pairs *pairs, const lern_key *keys, size_t count);
 
 /* Appends the open pairs or the triples of each word, repeats and all. */
 lern_status lern_code_text(lern_keys *keys, lern_letters text, lern_code code);

@@ -3,6 +3,7 @@
 #define LERN_KERNEL_KERNEL_H
 
 #include "kernel/align.h"
+#include "kernel/pairs.h"
 #include "kernel/sums.h"
 
 typedef struct lern_kernel {
@@ -11,9 +12,17 @@ typedef struct lern_kernel {
     /* Adds at most LERN_ADD_ROWS bitmaps to `sums`, whose ceiling must stay within LERN_MAX_SUM. */
     void (*add)(lern_sums *sums, const lern_addend *rows, size_t count);
 
-    /* Fills `sums`, whose size and ceiling are set, with the counts of the rows' ones in the listed stripes,
-     * side by side. The weights are ignored, and the ceiling is below 256. */
-    void (*count_stripes)(lern_sums *sums, const lern_addend *rows, size_t count, const uint8_t *stripes);
+    /* Fills `bounds`, whose size is set, with the sum of fewer than 256 bitmaps. None is yet taken. */
+    void (*bound)(const lern_bounds *bounds, const uint64_t *const *rows, size_t count);
+
+    /* Lists in order the bunches not yet taken whose bound is at least `threshold`, which is not 0, and takes
+     * them. It gives their number. If `bunches` is NULL, it only counts. */
+    size_t (*take)(const lern_bounds *bounds, uint32_t threshold, uint16_t *bunches);
+
+    /* Lists, in the bunches' order, their words that have at least `threshold` of the pairs, and gives their
+     * number. */
+    size_t (*count_pairs)(const lern_pair_count *job, const uint16_t *bunches, size_t count,
+                          uint32_t threshold, lern_column_sum *found);
 
     /* Sets `bits` for the columns whose sum is at least `threshold`, which is not 0. */
     void (*reach)(const lern_sums *sums, uint32_t threshold, uint64_t *bits);

@@ -26,15 +26,57 @@ static void add(lern_sums *sums, const lern_addend *rows, size_t count)
     sums->ceiling = ceiling;
 }
 
-static void count_stripes(lern_sums *sums, const lern_addend *rows, size_t count, const uint8_t *stripes)
+static void bound(const lern_bounds *bounds, const uint64_t *const *rows, size_t count)
 {
-    for (size_t column = 0; column < sums->words * 64; column++) {
-        uint32_t sum = 0;
+    memset(bounds->bits, 0, (bounds->planes + 1) * bounds->words * sizeof *bounds->bits);
+    for (size_t bunch = 0; bunch < bounds->words * 64; bunch++) {
+        uint64_t sum = 0;
         for (size_t row = 0; row < count; row++)
-            sum += lern_bit(rows[row].bits,
-                            (size_t)stripes[column / LERN_STRIPE] * LERN_STRIPE + column % LERN_STRIPE);
-        set_sum(sums, column, sum, sums->ceiling);
+            sum += lern_bit(rows[row], bunch);
+        for (size_t plane = 0; plane < bounds->planes; plane++)
+            bounds->bits[plane * bounds->words + bunch / 64] |= (sum >> plane & 1) << bunch % 64;
     }
+}
+
+static size_t take(const lern_bounds *bounds, uint32_t threshold, uint16_t *bunches)
+{
+    uint64_t *taken = bounds->bits + bounds->planes * bounds->words;
+    size_t count = 0;
+    for (size_t bunch = 0; bunch < bounds->words * 64; bunch++) {
+        uint32_t sum = 0;
+        for (size_t plane = 0; plane < bounds->planes; plane++)
+            sum |= lern_bit(bounds->bits + plane * bounds->words, bunch) << plane;
+        if (sum < threshold || lern_bit(taken, bunch))
+            continue;
+        if (bunches) {
+            bunches[count] = (uint16_t)bunch;
+            taken[bunch / 64] |= (uint64_t)1 << bunch % 64;
+        }
+        count++;
+    }
+    return count;
+}
+
+static uint32_t pairs_in_word(const lern_pair_count *job, const uint8_t *letters)
+{
+    uint32_t count = 0;
+    for (const lern_pair_set *set = job->sets; set < job->sets + job->set_count; set++)
+        count += (uint32_t)__builtin_popcount(lern_pairs_in_word(set, letters, job->length));
+    return count < lern_most_pairs(job->length) ? count : lern_most_pairs(job->length);
+}
+
+static size_t count_pairs(const lern_pair_count *job, const uint16_t *bunches, size_t count,
+                          uint32_t threshold, lern_column_sum *found)
+{
+    size_t listed = 0;
+    for (size_t i = 0; i < count; i++)
+        for (size_t word = 0; word < LERN_BUNCH; word++) {
+            const size_t first = (size_t)bunches[i] * LERN_BUNCH;
+            const uint32_t sum = pairs_in_word(job, job->letters + first * job->length + word);
+            if (sum >= threshold)
+                found[listed++] = (lern_column_sum){(uint16_t)(first + word), (uint16_t)sum};
+        }
+    return listed;
 }
 
 static void reach(const lern_sums *sums, uint32_t threshold, uint64_t *bits)
@@ -160,4 +202,4 @@ static size_t common(const uint64_t *const *rows, const uint64_t *const *ahead, 
     return total;
 }
 
-const lern_kernel lern_kernel_plain = {"plain", add, count_stripes, reach, collect, align, common};
+const lern_kernel lern_kernel_plain = {"plain", add, bound, take, count_pairs, reach, collect, align, common};

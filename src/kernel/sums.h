@@ -13,9 +13,7 @@ enum {
     LERN_MAX_SUM = (1 << LERN_MAX_PLANES) - 1,
     /* The extra line keeps the planes out of each other's cache sets. */
     LERN_PLANE_WORDS = LERN_MAX_COLUMNS_AT_ONCE / 64 + LERN_LINE_WORDS,
-    LERN_ADD_ROWS = 64,
-    LERN_STRIPE = 256, /* columns */
-    LERN_MAX_STRIPES = LERN_MAX_COLUMNS_AT_ONCE / LERN_STRIPE
+    LERN_ADD_ROWS = 64
 };
 
 typedef struct lern_sums {

@@ -13,6 +13,7 @@
 #define INLINE static inline __attribute__((always_inline))
 
 typedef uint64_t bits __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef uint8_t bytes __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef int16_t shorts __attribute__((vector_size(VECTOR_BYTES), may_alias));
 
 enum {
@@ -44,19 +45,20 @@ INLINE bits in_register(bits vector)
     return vector;
 }
 
-#if VECTOR_BYTES == 64
-INLINE bits join_halves(const char *low, const char *high)
+/* A bit for each byte, all of whose bits are alike, that is set. */
+INLINE uint64_t set_bytes(bytes vector)
 {
-#if defined(__AVX512F__)
-    return (bits)_mm512_inserti64x4(_mm512_castsi256_si512(*(const __m256i *)low), *(const __m256i *)high, 1);
+#if VECTOR_BYTES == 64 && defined(__AVX512BW__)
+    return _mm512_movepi8_mask((__m512i)vector);
+#elif VECTOR_BYTES == 32 && defined(__AVX2__)
+    return (uint32_t)_mm256_movemask_epi8((__m256i)vector);
 #else
-    bits vector;
-    memcpy(&vector, low, VECTOR_BYTES / 2);
-    memcpy((char *)&vector + VECTOR_BYTES / 2, high, VECTOR_BYTES / 2);
-    return vector;
+    uint64_t mask = 0;
+    for (unsigned word = 0; word < VECTOR_WORDS; word++)
+        mask |= (((bits)vector)[word] & 0x8080808080808080U) * 0x0002040810204081U >> 56 << 8 * word;
+    return mask;
 #endif
 }
-#endif
 
 INLINE shorts least(shorts a, shorts b)
 {
@@ -78,6 +80,8 @@ INLINE shorts least(shorts a, shorts b)
 
 #include "kernel/count_body.h"
 
+#include "kernel/bounds_body.h"
 #include "kernel/common_body.h"
+#include "kernel/pairs_body.h"
 
-const lern_kernel KERNEL = {KERNEL_NAME, add, count_stripes, reach, collect, align, common};
+const lern_kernel KERNEL = {KERNEL_NAME, add, bound, take, count_pairs, reach, collect, align, common};

@@ -75,18 +75,18 @@ typedef struct placement {
 } placement;
 
 /* Bitmaps come first, then lists. Gives the units that they take in all. */
-static size_t place_rows(placement *rows, size_t count, const lern_matrix *matrix)
+static size_t place_rows(placement *rows, size_t count, size_t columns)
 {
     /* An odd number of lines apart, so that the rows of a sum do not fall in the same cache sets. */
-    const size_t lines = lern_matrix_row_words(matrix) / LERN_LINE_WORDS | 1;
+    const size_t lines = lern_bitmap_words(columns) / LERN_LINE_WORDS | 1;
     size_t units = 0;
     for (size_t row = 0; row < count; row++)
-        if (!lern_matrix_lists(matrix, rows[row].ones)) {
+        if (!lern_row_is_list(rows[row].ones, columns)) {
             rows[row].at = (uint32_t)units;
             units += lines * LINE_UNITS;
         }
     for (size_t row = 0; row < count; row++)
-        if (lern_matrix_lists(matrix, rows[row].ones)) {
+        if (lern_row_is_list(rows[row].ones, columns)) {
             rows[row].at = (uint32_t)units;
             units += rows[row].ones;
         }
@@ -105,44 +105,29 @@ static void fill_directory(const lern_matrix_builder *builder, const placement *
     }
 }
 
-static void fill_data(const lern_matrix_builder *builder, placement *rows, lern_matrix matrix, uint16_t *data)
+static void fill_data(const lern_matrix_builder *builder, placement *rows, size_t columns, uint16_t *data)
 {
-    const size_t columns = matrix.columns;
-    const size_t summary = matrix.striped ? lern_summary_words(columns) * WORD_UNITS : 0;
     size_t one = 0;
     for (size_t column = 0; column < columns; column++)
         for (; one < builder->ends.items[column]; one++) {
             placement *row = &rows[builder->ones.items[one]];
             /* Without a branch, which would be a coin toss. Bitmaps are little-endian. */
-            const bool list = lern_matrix_lists(&matrix, row->ones);
-            data[row->at + (list ? 0 : summary + column / 16)] |=
-                (uint16_t)(list ? column : 1U << (column % 16));
+            const bool list = lern_row_is_list(row->ones, columns);
+            data[row->at + (list ? 0 : column / 16)] |= (uint16_t)(list ? column : 1U << (column % 16));
             row->at += list;
         }
 }
 
-static void summarise(void *row, size_t columns)
-{
-    _Static_assert(LERN_BUNCH == 8, "a bunch is a byte");
-    const uint64_t low = 0x7F7F7F7F7F7F7F7FU, gather = 0x0002040810204081U;
-    const uint64_t *bitmap = (const uint64_t *)row + lern_summary_words(columns);
-    for (size_t word = 0; word < lern_bitmap_words(columns); word++) {
-        const uint64_t tops =
-            (((bitmap[word] & low) + low) | bitmap[word]) & ~low; /* of the bytes with a one */
-        ((uint8_t *)row)[word] = (uint8_t)(tops * gather >> 56);
-    }
-}
-
 lern_status lern_builder_finish(const lern_matrix_builder *builder, lern_matrix *matrix)
 {
-    *matrix = (lern_matrix){.columns = builder->ends.count, .striped = builder->striped};
+    *matrix = (lern_matrix){.columns = builder->ends.count};
     placement *rows = lern_alloc_zeroed(builder->keys.count, sizeof *rows);
     if (!rows)
         return LERN_NO_MEMORY;
     for (size_t one = 0; one < builder->ones.count; one++)
         rows[builder->ones.items[one]].ones++;
 
-    const size_t units = place_rows(rows, builder->keys.count, matrix);
+    const size_t units = place_rows(rows, builder->keys.count, matrix->columns);
     const size_t slots = 2 * builder->keys.count + 1;
     lern_matrix_slot *directory = lern_alloc_zeroed(slots, sizeof *directory);
     uint16_t *data = lern_alloc_zeroed(units, sizeof *data);
@@ -150,10 +135,7 @@ lern_status lern_builder_finish(const lern_matrix_builder *builder, lern_matrix 
     matrix->data = (lern_span){data, units * sizeof *data};
     if (directory && data) {
         fill_directory(builder, rows, directory, slots);
-        fill_data(builder, rows, *matrix, data);
-        for (size_t row = 0; matrix->striped && row < builder->keys.count; row++)
-            if (!lern_matrix_lists(matrix, rows[row].ones))
-                summarise(data + rows[row].at, matrix->columns);
+        fill_data(builder, rows, matrix->columns, data);
     }
     lern_free(rows);
     return directory && data ? LERN_OK : LERN_NO_MEMORY;

@@ -12,7 +12,6 @@ typedef struct lern_builder_slot {
 } lern_builder_slot;
 
 typedef struct lern_matrix_builder {
-    bool striped; /* the caller's to set */
     lern_builder_slot *slots;
     size_t slot_count;
     LERN_ARRAY(lern_key) keys; /* of each row */

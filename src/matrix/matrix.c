@@ -51,10 +51,10 @@ static inline lern_status find_slot(const lern_matrix *matrix, lern_key key, ler
 
 static lern_status verify_row(const lern_matrix *matrix, lern_matrix_slot slot)
 {
-    const bool list = lern_matrix_lists(matrix, slot.ones);
+    const bool list = lern_row_is_list(slot.ones, matrix->columns);
     const size_t start = (size_t)slot.start * sizeof(uint16_t);
     const size_t size =
-        list ? slot.ones * sizeof(uint16_t) : lern_matrix_row_words(matrix) * sizeof(uint64_t);
+        list ? slot.ones * sizeof(uint16_t) : lern_bitmap_words(matrix->columns) * sizeof(uint64_t);
     if (start + size > matrix->data.size || (!list && start % LERN_ALIGNMENT))
         return lern_file_damaged(matrix->file, "a row lies outside its matrix");
     return lern_file_verify(matrix->file, (const char *)matrix->data.bytes + start, size);

@@ -21,28 +21,7 @@ static inline bool lern_row_is_list(size_t ones, size_t columns)
     return ones < lern_bitmap_words(columns) / 2;
 }
 
-enum {
-    LERN_STRIPED_LIST_WORDS = 16,
-    LERN_BUNCH = 8 /* columns */
-};
-
-static inline size_t lern_bunch_count(size_t columns)
-{
-    return (columns + LERN_BUNCH - 1) / LERN_BUNCH;
-}
-
-static inline size_t lern_summary_words(size_t columns)
-{
-    return lern_bitmap_words(lern_bunch_count(columns));
-}
-
-/* The same for a striped matrix (see stripes.h), where most of a bitmap is skipped but none of a list. */
-static inline bool lern_striped_row_is_list(size_t ones, size_t columns)
-{
-    return ones <= lern_bitmap_words(columns) / LERN_STRIPED_LIST_WORDS;
-}
-
-/* Adds rows of an unstriped matrix with this many columns to `sums`, whose ceiling must stay within
+/* Adds rows of a matrix with this many columns to `sums`, whose ceiling must stay within
  * LERN_MAX_SUM. */
 void lern_rows_sum(lern_sums *sums, const lern_row *rows, size_t count, size_t columns);
 
@@ -58,20 +37,7 @@ typedef struct lern_matrix {
     const lern_file *file; /* NULL if built in memory */
     lern_span directory, data;
     size_t columns;
-    bool striped;
 } lern_matrix;
-
-/* Of a row that is not a list. */
-static inline size_t lern_matrix_row_words(const lern_matrix *matrix)
-{
-    return lern_bitmap_words(matrix->columns) + (matrix->striped ? lern_summary_words(matrix->columns) : 0);
-}
-
-static inline bool lern_matrix_lists(const lern_matrix *matrix, size_t ones)
-{
-    return matrix->striped ? lern_striped_row_is_list(ones, matrix->columns)
-                           : lern_row_is_list(ones, matrix->columns);
-}
 
 static inline size_t lern_matrix_home(lern_key key, size_t slots)
 {

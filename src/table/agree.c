@@ -26,17 +26,14 @@ static lern_status merge_shortlist(lern_shortlist *list, const uint64_t *entries
                                    unsigned members)
 {
     const size_t keep = list->entries.count;
-    lern_shortlist common = {.entries = {list->common.items, 0, list->common.capacity}};
-    LERN_TRY(lern_shortlist_start(&common, keep));
+    LERN_TRY(LERN_RESERVE(list->common, keep));
+    memset(list->common.items, 0, keep * sizeof *list->common.items);
+    list->common.count = keep;
     for (unsigned member = 0; member < members; member++, entries += stride)
         for (size_t i = 0; i < keep; i++)
-            if (entries[i])
-                lern_shortlist_offer(&common, (uint32_t)(entries[i] >> 32), (uint32_t)~entries[i]);
+            lern_ranked_rows_offer(&list->common, entries[i]);
     for (size_t i = 0; i < keep; i++)
-        list->entries.items[i] *= list->entries.items[i] >= common.entries.items[0];
-    list->common.items = common.entries.items;
-    list->common.capacity = common.entries.capacity;
-    list->common.count = keep;
+        list->entries.items[i] *= list->entries.items[i] >= list->common.items[0];
     return LERN_OK;
 }
 

@@ -1,4 +1,4 @@
-/* Dividing a segment's rows among blocks, and learning the matrix of each. */
+/* Learning the matrix of a block of rows. */
 #ifndef LERN_TABLE_BLOCKS_H
 #define LERN_TABLE_BLOCKS_H
 
@@ -15,9 +15,11 @@ typedef struct lern_learner {
 
 void lern_learner_free(lern_learner *learner);
 
-/* Gives a segment that has its cells its blocks, each with only its shape and rows. */
-lern_status lern_blocks_plan(lern_segment *segment, const lern_schema *schema, lern_learner *learner);
+/* Folds a cell into the learner, in place of the last. */
+lern_status lern_learner_fold(lern_learner *learner, const lern_segment *segment, size_t row, size_t column,
+                              lern_text *cell);
 
+/* For a block that has only its shape, length and rows. */
 lern_status lern_block_learn(lern_block *block, const lern_schema *schema, lern_learner *learner);
 
 #endif

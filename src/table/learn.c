@@ -2,8 +2,8 @@
 
 #include "base/team.h"
 #include "base/text.h"
-#include "table/blocks.h"
 #include "table/ids.h"
+#include "table/plan.h"
 
 #include <math.h>
 

@@ -18,6 +18,7 @@ void lern_query_free(lern_coded_query *coded)
     lern_free(coded->words.items);
     lern_free(coded->word_shares.items);
     lern_free(coded->word_keys.items);
+    lern_cue_pairs_free(&coded->pairs);
     lern_free(coded->keys.items);
     lern_free(coded->weights.items);
     lern_free(coded->counts.items);
@@ -120,14 +121,6 @@ static double rarity(const lern_contents *contents, uint64_t count)
     return lern_rough_log2(rows / (double)lern_min(lern_max(count, 1), (size_t)rows));
 }
 
-static bool has_digit(lern_letters word)
-{
-    bool found = false;
-    for (size_t i = 0; i < word.count; i++)
-        found |= word.items[i].code >= '0' && word.items[i].code <= '9';
-    return found;
-}
-
 /* Takes a word, or all the parts of a code such as KX-TS108W or 2021-03-05, which others write with no
  * breaks. */
 static lern_letters take_term(lern_letters *rest)
@@ -136,7 +129,7 @@ static lern_letters take_term(lern_letters *rest)
     while (after.count && after.items[0].traits & LERN_JOINED && term.count < LERN_LONGEST_WORD &&
            !((term.items[0].traits | after.items[0].traits) & LERN_UNSPACED))
         term.count += lern_take_word(&after).count;
-    if (!has_digit(term))
+    if (!lern_has_digit(term))
         return lern_take_word(rest);
     *rest = after;
     return term;
@@ -163,7 +156,7 @@ static lern_status add_words(lern_coded_query *coded, lern_coded_cue *cue, const
     for (lern_letters rest = cue->letters; rest.count;) {
         lern_letters word = take_term(&rest);
         const size_t features = counts ? count_features(word, lern_code_of(&table->schema, LERN_PHRASES)) : 0;
-        const bool is_code = has_digit(word);
+        const bool is_code = lern_has_digit(word);
         double bits = LERN_FEATURE_BITS;
         for (size_t i = 0; i < features; i++)
             bits += rarity(&table->contents, *counts++) / (double)features;
@@ -240,6 +233,19 @@ static lern_status code_for_phrases(lern_coded_query *coded, lern_coded_cue *cue
     return LERN_OK;
 }
 
+/* People seldom get a word's first letter wrong, so its pair with the mark counts twice. */
+static lern_status code_for_words(lern_coded_query *coded)
+{
+    lern_keys *keys = &coded->word_keys;
+    LERN_TRY(lern_keys_unique(keys, 0));
+    if (keys->count) {
+        LERN_TRY(LERN_RESERVE(*keys, keys->count + 1));
+        memmove(keys->items + 1, keys->items, keys->count * sizeof *keys->items);
+        keys->count = lern_min(keys->count + 1, LERN_MAX_SUM);
+    }
+    return lern_code_classes(&coded->pairs, keys->items, keys->count);
+}
+
 lern_status lern_query_code(lern_coded_query *coded, const lern_table *table, const lern_query *query)
 {
     coded->cues.count = coded->folded.letters.count = coded->words.count = 0;
@@ -256,7 +262,5 @@ lern_status lern_query_code(lern_coded_query *coded, const lern_table *table, co
         if (table->contents.shape_rows[LERN_WORDS])
             LERN_TRY(lern_code_word(&coded->word_keys, cue->letters, LERN_CODE_PAIRS));
     }
-    LERN_TRY(lern_keys_unique(&coded->word_keys, 0));
-    coded->word_keys.count = lern_min(coded->word_keys.count, LERN_MAX_SUM);
-    return LERN_OK;
+    return code_for_words(coded);
 }

@@ -63,10 +63,10 @@ typedef struct lern_coded_query {
     LERN_ARRAY(lern_align_word) words;
     LERN_ARRAY(double) word_shares; /* of their cue; they add up to 1 */
     lern_keys word_keys;            /* of all the cues, for rows that are one word */
+    lern_cue_pairs pairs;           /* their classes */
     lern_keys keys;
     LERN_ARRAY(uint16_t) weights; /* of `keys` */
     LERN_ARRAY(uint64_t) counts;  /* scratch */
-    size_t home;                  /* the block of words that it visits first */
     lern_census *census;          /* the caller's to set, for a team */
     lern_outside outside;
     lern_pooling pooling;

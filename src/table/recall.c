@@ -5,6 +5,7 @@
 #include "table/fit.h"
 #include "table/hits.h"
 #include "table/scan.h"
+#include "table/scan_words.h"
 #include "table/tuning.h"
 #include "table/tversky.h"
 
@@ -200,9 +201,13 @@ static lern_status recall_tile(const tile *part, lern_workspace *space)
     for (size_t i = 0; options->similarity.measure == LERN_MEASURE_TVERSKY && i < part->count; i++)
         LERN_TRY(lern_tversky_scan(table, space, &space->queries.items[i], &options->similarity));
     LERN_TRY(rescore_tile(part, space));
-    for (size_t i = 0; i < part->count; i++)
+    /* Members that divide the matrix have agreed on the hits, and so on whether any query wants more. */
+    size_t wanted = 0;
+    for (size_t i = 0; i < part->count; i++) {
         LERN_TRY(shortlist_more(table, space, &space->queries.items[i], options, *hits_of(part, i)));
-    return rescore_tile(part, space);
+        wanted += space->queries.items[i].shortlists[LERN_WORDS].entries.count;
+    }
+    return wanted ? rescore_tile(part, space) : LERN_OK;
 }
 
 static lern_status run_tile(void *context, size_t task, unsigned worker)
@@ -247,36 +252,39 @@ static lern_status find_first_refusal(const batch *work, lern_status met)
     return status == LERN_OK ? met : status;
 }
 
+static lern_status recall_batch(batch *work)
+{
+    const lern_run *run = &work->options->run;
+    work->tile = lern_tile_size(work->table, work->count, run);
+    /* Each query with outside cues holds a strength for every row. */
+    for (size_t i = 0; i < work->count; i++)
+        work->tile = work->queries[i].outside_count ? 1 : work->tile;
+    size_t *order = NULL;
+    /* Members that divide the matrix exchange a tile's hits in one piece, so those must lie together. */
+    if (work->count > work->tile && !lern_dividing_team(run)) {
+        if (!(work->order = order = lern_alloc(work->count, sizeof *order)))
+            return LERN_NO_MEMORY;
+        order_by_length(work->queries, work->count, order);
+    }
+    lern_status status = lern_team_run(run, (work->count + work->tile - 1) / work->tile, run_tile, work);
+    if (order && (status == LERN_INVALID || status == LERN_TOO_LARGE))
+        status = find_first_refusal(work, status);
+    lern_free(order);
+    return status;
+}
+
 lern_status lern_table_recall(const lern_table *table, const lern_query *queries, size_t count,
                               const lern_recall_options *options, lern_hit *hits)
 {
-    batch work = {table, queries, count, options ? options : &defaults, hits, NULL, 0};
-    LERN_TRY(check_options(work.options));
-    size_t *order = NULL;
+    options = options ? options : &defaults;
+    LERN_TRY(check_options(options));
+    lern_hits_clear(hits, count * options->k);
     lern_table_begin_reading(table);
-    work.tile = lern_max(lern_tile_size(table, count, &work.options->run), 1);
+    const lern_status status = recall_batch(&(batch){table, queries, count, options, hits, NULL, 0});
     lern_table_end_reading(table);
-    /* Each query with outside cues holds a strength for every row. */
-    for (size_t i = 0; i < count; i++)
-        work.tile = queries[i].outside_count ? 1 : work.tile;
-    const lern_run *run = &work.options->run;
-    for (size_t i = 0; i < count * work.options->k; i++)
-        hits[i] = (lern_hit){-1, 0};
-    /* Members that divide the matrix exchange a tile's hits in one piece, so those must lie together. */
-    if (count > work.tile && !lern_dividing_team(run)) {
-        if (!(work.order = order = lern_alloc(count, sizeof *order)))
-            return LERN_NO_MEMORY;
-        order_by_length(queries, count, order);
-    }
-    lern_table_begin_reading(table);
-    lern_status status = lern_team_run(run, (count + work.tile - 1) / work.tile, run_tile, &work);
-    if (order && (status == LERN_INVALID || status == LERN_TOO_LARGE))
-        status = find_first_refusal(&work, status);
-    lern_table_end_reading(table);
-    lern_free(order);
-    if (status != LERN_OK || lern_dividing_team(run))
+    if (status != LERN_OK || lern_dividing_team(&options->run))
         return status;
-    return lern_agree_hits(run->team, 0, hits, count, work.options->k);
+    return lern_agree_hits(options->run.team, 0, hits, count, options->k);
 }
 
 static lern_status explain(const lern_table *table, lern_workspace *space, const lern_query *query,

@@ -7,14 +7,10 @@
 /* For the workspace's first `count` queries, whose shortlists are started. */
 lern_status lern_scan(const lern_table *table, lern_workspace *space, size_t count);
 
-/* Shortlists the words that have every pair of a query's one cue, but for its end. The cue has several
- * letters, and the query cannot be scanned again. */
-lern_status lern_scan_completions(const lern_table *table, lern_workspace *space, lern_coded_query *query);
-
 /* How many of `count` queries to scan together. */
 size_t lern_tile_size(const lern_table *table, size_t count, const lern_run *run);
 
-/* Selects a block's rows for some keys, into the workspace. */
+/* Selects the rows for some keys in a block of phrases, into the workspace. */
 lern_status lern_select_rows(lern_workspace *space, const lern_block *block, const lern_key *keys,
                              size_t count);
 

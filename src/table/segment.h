@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "code/fold.h"
+#include "matrix/lexicon.h"
 #include "matrix/matrix.h"
 
 #include <lern/table.h>
@@ -52,11 +53,6 @@ typedef enum lern_shape {
     LERN_SHAPES
 } lern_shape;
 
-enum {
-    LERN_LONGEST_WORD = 64,
-    LERN_LARGEST_WORD = 2 * LERN_LONGEST_WORD + 1 /* in pairs */
-};
-
 /* `text` is the row's searched cells. */
 lern_shape lern_shape_of(const lern_schema *schema, lern_letters text);
 
@@ -68,15 +64,15 @@ static inline lern_code lern_code_of(const lern_schema *schema, lern_shape shape
 typedef struct lern_block_header {
     uint64_t ones;
     uint32_t columns;
-    uint32_t shape;
+    uint16_t shape, length;         /* the letters in each of its words, or 0 */
     uint32_t least_size, most_size; /* of its columns in space 0 */
 } lern_block_header;
 
 enum {
-    LERN_BLOCK_DIRECTORY,
-    LERN_BLOCK_DATA,
+    LERN_BLOCK_INDEX, /* a matrix's directory, or for words a lexicon's summaries */
+    LERN_BLOCK_DATA,  /* the matrix's rows, or the lexicon's letters */
     LERN_BLOCK_ROWS,  /* uint32_t: the segment's row in each column of the matrix */
-    LERN_BLOCK_SIZES, /* uint16_t [space][column]: how many pairs or triples it has, at most UINT16_MAX */
+    LERN_BLOCK_SIZES, /* uint16_t [space][column]: its ones among the pairs or triples, at most UINT16_MAX */
     LERN_BLOCK_PARTS
 };
 
@@ -170,11 +166,18 @@ lern_status lern_segment_number(const lern_segment *segment, size_t row, uint64_
 lern_status lern_segment_likelihood(const lern_segment *segment, size_t row, int top_prior,
                                     double *likelihood);
 
+/* Of phrases. */
 static inline lern_matrix lern_block_matrix(const lern_block *block)
 {
-    return (lern_matrix){block->segment->file, block->parts[LERN_BLOCK_DIRECTORY],
-                         block->parts[LERN_BLOCK_DATA], block->header.columns,
-                         block->header.shape == LERN_WORDS};
+    return (lern_matrix){block->segment->file, block->parts[LERN_BLOCK_INDEX], block->parts[LERN_BLOCK_DATA],
+                         block->header.columns};
+}
+
+/* Of words. */
+static inline lern_lexicon lern_block_lexicon(const lern_block *block)
+{
+    return (lern_lexicon){block->segment->file, block->parts[LERN_BLOCK_INDEX], block->parts[LERN_BLOCK_DATA],
+                          block->header.columns, block->header.length};
 }
 
 static inline lern_status lern_block_check_column(const lern_block *block, size_t column)

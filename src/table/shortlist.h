@@ -7,10 +7,12 @@
 
 #include <string.h>
 
+/* A heap with the worst first; 0 is an empty place. */
+typedef LERN_ARRAY(uint64_t) lern_ranked_rows;
+
 typedef struct lern_shortlist {
-    LERN_ARRAY(uint64_t) entries; /* a heap with the worst first; 0 is an empty place */
-    LERN_ARRAY(uint64_t)
-    common; /* if not empty, a team's whole list, of which those are this member's part */
+    lern_ranked_rows entries;
+    lern_ranked_rows common; /* if not empty, a team's whole list, of which those are this member's part */
 } lern_shortlist;
 
 static inline lern_status lern_shortlist_start(lern_shortlist *list, size_t keep)
@@ -54,11 +56,10 @@ static inline size_t lern_shortlist_before(const lern_shortlist *list, size_t ro
     return before;
 }
 
-static inline void lern_shortlist_offer(lern_shortlist *list, uint32_t rank, size_t row)
+static inline void lern_ranked_rows_offer(lern_ranked_rows *ranked, uint64_t entry)
 {
-    const uint64_t entry = (uint64_t)rank << 32 | (uint32_t)~row;
-    uint64_t *const heap = list->entries.items;
-    const size_t keep = list->entries.count, short_enough_to_sort = 32;
+    uint64_t *const heap = ranked->items;
+    const size_t keep = ranked->count, short_enough_to_sort = 32;
     if (entry < heap[0])
         return;
     size_t at = 0;
@@ -80,6 +81,11 @@ static inline void lern_shortlist_offer(lern_shortlist *list, uint32_t rank, siz
         heap[at] = heap[child];
     }
     heap[at] = entry;
+}
+
+static inline void lern_shortlist_offer(lern_shortlist *list, uint32_t rank, size_t row)
+{
+    lern_ranked_rows_offer(&list->entries, (uint64_t)rank << 32 | (uint32_t)~row);
 }
 
 #endif

@@ -82,18 +82,26 @@ static lern_status take_sections(loader *from, lern_span *parts, size_t count, s
     return LERN_OK;
 }
 
+static bool matrix_is_sound(const lern_block *block, const lern_schema *schema)
+{
+    const size_t columns = block->header.columns, length = block->header.length;
+    const size_t index = block->parts[LERN_BLOCK_INDEX].size;
+    if (block->header.shape == LERN_WORDS)
+        return lern_searched_columns(schema) == 1 && length > 0 && length <= LERN_LONGEST_WORD &&
+               (index == 0 || index >= LERN_PLACES_BYTES) &&
+               block->parts[LERN_BLOCK_DATA].size == lern_lexicon_letter_bytes(columns, length);
+    return block->header.shape == LERN_PHRASES && length == 0 && index > 0 &&
+           index % sizeof(lern_matrix_slot) == 0 && index / sizeof(lern_matrix_slot) <= UINT32_MAX;
+}
+
 static lern_status load_block(loader *from, const lern_schema *schema, lern_block *block)
 {
     LERN_TRY(take_sections(from, block->parts, LERN_BLOCK_PARTS, 0));
     const lern_block_header *header = &block->header;
-    const size_t columns = header->columns, directory = block->parts[LERN_BLOCK_DIRECTORY].size;
+    const size_t columns = header->columns;
     return require(from,
-                   columns > 0 && columns <= LERN_MAX_COLUMNS_AT_ONCE && header->shape < LERN_SHAPES &&
-                       (header->shape == LERN_PHRASES || lern_searched_columns(schema) == 1) &&
-                       header->least_size <= header->most_size &&
-                       header->most_size <= (header->shape == LERN_WORDS ? LERN_LARGEST_WORD : UINT16_MAX) &&
-                       directory > 0 && directory % sizeof(lern_matrix_slot) == 0 &&
-                       directory / sizeof(lern_matrix_slot) <= UINT32_MAX &&
+                   columns > 0 && columns <= LERN_MAX_COLUMNS_AT_ONCE && matrix_is_sound(block, schema) &&
+                       header->least_size <= header->most_size && header->most_size <= UINT16_MAX &&
                        block->parts[LERN_BLOCK_ROWS].size == columns * sizeof(uint32_t) &&
                        block->parts[LERN_BLOCK_SIZES].size ==
                            lern_space_count(schema) * columns * sizeof(uint16_t),

@@ -44,11 +44,14 @@ void lern_table_end_reading(const lern_table *table)
     pthread_rwlock_unlock((pthread_rwlock_t *)&table->lock);
 }
 
+/* Words by length, and phrases by their least size. */
 static int by_size(const void *a, const void *b)
 {
-    const uint32_t first = (*(const lern_block *const *)a)->header.least_size;
-    const uint32_t second = (*(const lern_block *const *)b)->header.least_size;
-    return (first > second) - (first < second);
+    const lern_block_header *first = &(*(const lern_block *const *)a)->header;
+    const lern_block_header *second = &(*(const lern_block *const *)b)->header;
+    if (first->length != second->length)
+        return first->length - second->length;
+    return (first->least_size > second->least_size) - (first->least_size < second->least_size);
 }
 
 static lern_status list_blocks(lern_contents *contents, const lern_segment *segment)
@@ -61,6 +64,23 @@ static lern_status list_blocks(lern_contents *contents, const lern_segment *segm
         contents->shape_rows[shape] += block->header.columns;
     }
     return LERN_OK;
+}
+
+/* Of several large, narrow blocks of words of one length, all but one move to the end. */
+static void choose_leading(lern_contents *contents)
+{
+    const lern_block **blocks = contents->blocks[LERN_WORDS].items;
+    size_t led_length = 0;
+    for (size_t i = 0; i < contents->blocks[LERN_WORDS].count; i++) {
+        const lern_block *block = blocks[i];
+        if (block->header.columns > LERN_MOST_SINGLY / 2 && block->header.columns <= LERN_MOST_SINGLY) {
+            if (block->header.length == led_length)
+                continue;
+            led_length = block->header.length;
+        }
+        blocks[i] = blocks[contents->leading_blocks];
+        blocks[contents->leading_blocks++] = block;
+    }
 }
 
 lern_status lern_contents_derive(lern_contents *contents)
@@ -79,6 +99,7 @@ lern_status lern_contents_derive(lern_contents *contents)
         if (contents->blocks[shape].count)
             qsort(contents->blocks[shape].items, contents->blocks[shape].count, sizeof(lern_block *),
                   by_size);
+    choose_leading(contents);
     return LERN_OK;
 }
 

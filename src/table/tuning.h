@@ -4,21 +4,25 @@
 
 /* Queries that visit each block together, while it is in the cache. */
 #define LERN_TILE 1024
-/* Stripes summed to set a first floor. */
-#define LERN_FIRST_STRIPES 16
+#define LERN_ROWS_FOR_A_TILED_QUERY 128
+/* Bunches of words that are counted first, to raise the floor for the rest. */
+#define LERN_FIRST_BUNCHES 12
+/* The fall in rank from each level of bunches to the next. */
+#define LERN_LEVEL_STEP 72
 
 /* Rows rescored for ten results. */
 #define LERN_PHRASE_SHORTLIST 16
 /* For words, this over the square of the cue's pairs: a short word has many more near rivals. */
-#define LERN_WORD_SHORTLIST_BUDGET 4000
+#define LERN_WORD_SHORTLIST_BUDGET 5000
 #define LERN_FEWEST_WORD_SHORTLIST 10
 #define LERN_MOST_WORD_SHORTLIST 32
 
-/* A word's rank gains for each pair that it shares with the cue, and loses for each that it has. */
+/* A word's rank gains for each pair that it shares with the cue, and loses for each of its letters. */
 #define LERN_WORD_GAIN 48
-#define LERN_WORD_PENALTY 13
-#define LERN_FREE_GAP 3 /* between its size and the cue's; beyond it, each pair costs more */
-#define LERN_GAP_PENALTY 48
+#define LERN_WORD_PENALTY 18
+/* And for each letter by which its length differs from the cue's, but for this much. */
+#define LERN_GAP_PENALTY 96
+#define LERN_FREE_GAP 144
 #define LERN_WORD_PRIOR_BONUS 96
 
 /* A phrase's rank gains the weight of each shared feature, and loses for each doubling of its size. */

@@ -18,96 +18,6 @@ static lern_status code_cue(const lern_schema *schema, lern_workspace *space, co
     return LERN_OK;
 }
 
-static lern_status sum_cue(const lern_schema *schema, lern_workspace *space, const lern_block *block,
-                           const lern_coded_cue *cue)
-{
-    LERN_TRY(code_cue(schema, space, cue, block->header.shape));
-    for (size_t i = 0; i < space->keys.count; i++)
-        space->keys.items[i] = lern_in_space(space->keys.items[i], lern_space_of(schema, cue->column));
-    LERN_TRY(lern_select_rows(space, block, space->keys.items, space->keys.count));
-    lern_sum_selected(&space->sums, space, block);
-    return LERN_OK;
-}
-
-/* Positive floats are in the order of their bits. */
-static uint32_t rank_of(double score)
-{
-    const float rounded = (float)score;
-    uint32_t rank = 0;
-    memcpy(&rank, &rounded, sizeof rank);
-    return rank;
-}
-
-static lern_status offer(lern_shortlist *list, const lern_block *block, size_t column, double score)
-{
-    size_t row = 0;
-    if (rank_of(score) < lern_shortlist_floor(list))
-        return LERN_OK;
-    LERN_TRY(lern_block_row(block, column, &row));
-    lern_shortlist_offer(list, rank_of(score), block->segment->first_row + row);
-    return LERN_OK;
-}
-
-static lern_status visit_with_one(const lern_schema *schema, lern_workspace *space, const lern_block *block,
-                                  lern_coded_query *query, const lern_similarity *similarity)
-{
-    lern_shortlist *list = &query->shortlists[block->header.shape];
-    const unsigned cue_space = lern_space_of(schema, query->cues.items[0].column);
-    LERN_TRY(sum_cue(schema, space, block, &query->cues.items[0]));
-    const size_t features = space->keys.count, least = lern_block_least_size(block, cue_space);
-    uint32_t needed = 1;
-    while (needed <= features && rank_of(lern_tversky(similarity, needed, lern_max(least, needed),
-                                                      features)) < lern_shortlist_floor(list))
-        needed++;
-    const size_t count =
-        lern_kernel_chosen()->collect(&space->sums, needed, space->found, LERN_MAX_COLUMNS_AT_ONCE);
-    for (const lern_column_sum *found = space->found; found < space->found + count; found++) {
-        uint32_t size = 0;
-        LERN_TRY(lern_block_size(block, cue_space, found->column, &size));
-        LERN_TRY(offer(
-            list, block, found->column,
-            lern_tversky(similarity, lern_min(found->sum, features), lern_max(size, found->sum), features)));
-    }
-    return LERN_OK;
-}
-
-static lern_status visit_with_several(const lern_schema *schema, lern_workspace *space,
-                                      const lern_block *block, lern_coded_query *query,
-                                      const lern_similarity *similarity)
-{
-    const size_t columns = block->header.columns, cues = query->cues.count;
-    LERN_TRY(LERN_RESERVE(space->fits, cues * columns));
-    double *fit = space->fits.items;
-    for (const lern_coded_cue *cue = query->cues.items; cue < query->cues.items + cues; cue++) {
-        LERN_TRY(sum_cue(schema, space, block, cue));
-        for (size_t column = 0; column < columns; column++) {
-            const size_t shared = lern_min(lern_sums_at(&space->sums, column), space->keys.count);
-            uint32_t size = 0;
-            LERN_TRY(lern_block_size(block, lern_space_of(schema, cue->column), column, &size));
-            *fit++ = size == 0 && cue->column >= 0
-                         ? LERN_FIT_BLANK
-                         : lern_tversky(similarity, shared, lern_max(size, shared), space->keys.count);
-        }
-    }
-    for (size_t column = 0; column < columns; column++) {
-        const double score = lern_fits_intersect(space->fits.items + column, cues, columns);
-        if (score > 0)
-            LERN_TRY(offer(&query->shortlists[block->header.shape], block, column, score));
-    }
-    return LERN_OK;
-}
-
-lern_status lern_tversky_scan(const lern_table *table, lern_workspace *space, lern_coded_query *query,
-                              const lern_similarity *similarity)
-{
-    for (size_t shape = 0; query->cues.count && shape < LERN_SHAPES; shape++)
-        for (size_t i = 0; i < table->contents.blocks[shape].count; i++)
-            if (lern_owns(space->census.team, &table->contents, table->contents.blocks[shape].items[i]))
-                LERN_TRY((query->cues.count == 1 ? visit_with_one : visit_with_several)(
-                    &table->schema, space, table->contents.blocks[shape].items[i], query, similarity));
-    return LERN_OK;
-}
-
 static lern_status fit_row(const lern_table *table, lern_workspace *space, const lern_coded_cue *cue,
                            const lern_similarity *similarity, size_t row, double *fit)
 {
@@ -132,6 +42,148 @@ static lern_status fit_row(const lern_table *table, lern_workspace *space, const
     *fit = text.count == 0 && cue->column >= 0
                ? LERN_FIT_BLANK
                : lern_tversky(similarity, both - keys->count, both - features, features);
+    return LERN_OK;
+}
+
+/* Lists in the workspace the columns that may share `least` of the cue's features, which are in its keys. A
+ * word's sum is of classes, so it may be too high. */
+static lern_status find_columns(const lern_schema *schema, lern_workspace *space, const lern_block *block,
+                                const lern_coded_cue *cue, uint32_t least, size_t *count)
+{
+    lern_keys *keys = &space->keys;
+    if (block->header.shape == LERN_WORDS) {
+        const lern_lexicon lexicon = lern_block_lexicon(block);
+        LERN_TRY(lern_code_classes(&space->pairs, keys->items, keys->count));
+        lern_lexicon_search words;
+        LERN_TRY(lern_workspace_bounds(space, lern_search_room(&lexicon, &space->pairs)));
+        LERN_TRY(lern_search_start(&words, lexicon, &space->pairs, space->bounds));
+        const size_t taken = lern_search_take(&words, least, space->bunches);
+        return lern_search_count(&words, space->bunches, taken, least, space->found, count);
+    }
+    for (size_t i = 0; i < keys->count; i++)
+        keys->items[i] = lern_in_space(keys->items[i], lern_space_of(schema, cue->column));
+    LERN_TRY(lern_select_rows(space, block, keys->items, keys->count));
+    lern_sum_selected(&space->sums, space, block);
+    *count = lern_kernel_chosen()->collect(&space->sums, least, space->found, LERN_MAX_COLUMNS_AT_ONCE);
+    return LERN_OK;
+}
+
+/* Positive floats are in the order of their bits. */
+static uint32_t rank_of(double score)
+{
+    const float rounded = (float)score;
+    uint32_t rank = 0;
+    memcpy(&rank, &rounded, sizeof rank);
+    return rank;
+}
+
+typedef struct search {
+    const lern_table *table;
+    lern_workspace *space;
+    lern_coded_query *query;
+    const lern_similarity *similarity;
+} search;
+
+static lern_status score_row(const search *by, size_t row, double *score)
+{
+    double fits[LERN_MAX_CUES];
+    for (size_t cue = 0; cue < by->query->cues.count; cue++)
+        LERN_TRY(fit_row(by->table, by->space, &by->query->cues.items[cue], by->similarity, row, &fits[cue]));
+    *score = lern_fits_intersect(fits, by->query->cues.count, 1);
+    return LERN_OK;
+}
+
+/* For a word, `score` is only a bound. */
+static lern_status offer(const search *by, const lern_block *block, size_t column, double score)
+{
+    lern_shortlist *list = &by->query->shortlists[block->header.shape];
+    size_t row = 0;
+    if (rank_of(score) < lern_shortlist_floor(list))
+        return LERN_OK;
+    LERN_TRY(lern_block_row(block, column, &row));
+    row += block->segment->first_row;
+    if (block->header.shape == LERN_WORDS && lern_shortlist_wants(list, rank_of(score), row))
+        LERN_TRY(score_row(by, row, &score));
+    if (score > 0)
+        lern_shortlist_offer(list, rank_of(score), row);
+    return LERN_OK;
+}
+
+static lern_status fit_column(const search *by, const lern_block *block, const lern_coded_cue *cue,
+                              size_t features, lern_column_sum found, double *fit)
+{
+    uint32_t size = 0;
+    LERN_TRY(lern_block_size(block, lern_space_of(&by->table->schema, cue->column), found.column, &size));
+    const size_t shared = lern_min(found.sum, features);
+    *fit = size == 0 && cue->column >= 0
+               ? LERN_FIT_BLANK
+               : lern_tversky(by->similarity, shared, lern_max(size, shared), features);
+    return LERN_OK;
+}
+
+static lern_status visit_with_one(const search *by, const lern_block *block)
+{
+    const lern_schema *schema = &by->table->schema;
+    const lern_coded_cue *cue = by->query->cues.items;
+    LERN_TRY(code_cue(schema, by->space, cue, block->header.shape));
+    const size_t features = by->space->keys.count;
+    const size_t least = lern_block_least_size(block, lern_space_of(schema, cue->column));
+    const uint32_t floor = lern_shortlist_floor(&by->query->shortlists[block->header.shape]);
+    uint32_t needed = 1;
+    while (needed <= features &&
+           rank_of(lern_tversky(by->similarity, needed, lern_max(least, needed), features)) < floor)
+        needed++;
+    size_t count = 0;
+    LERN_TRY(find_columns(schema, by->space, block, cue, needed, &count));
+    for (const lern_column_sum *found = by->space->found; found < by->space->found + count; found++) {
+        double fit = 0;
+        LERN_TRY(fit_column(by, block, cue, features, *found, &fit));
+        LERN_TRY(offer(by, block, found->column, fit));
+    }
+    return LERN_OK;
+}
+
+/* Fills a fit for every column. */
+static lern_status fit_columns(const search *by, const lern_block *block, const lern_coded_cue *cue,
+                               double *fits)
+{
+    lern_workspace *space = by->space;
+    size_t count = 0;
+    LERN_TRY(code_cue(&by->table->schema, space, cue, block->header.shape));
+    LERN_TRY(find_columns(&by->table->schema, space, block, cue, 1, &count));
+    for (size_t column = 0, next = 0; column < block->header.columns; column++) {
+        const bool shares = next < count && space->found[next].column == column;
+        const lern_column_sum found = shares ? space->found[next++] : (lern_column_sum){(uint16_t)column, 0};
+        LERN_TRY(fit_column(by, block, cue, space->keys.count, found, &fits[column]));
+    }
+    return LERN_OK;
+}
+
+static lern_status visit_with_several(const search *by, const lern_block *block)
+{
+    const size_t columns = block->header.columns, cues = by->query->cues.count;
+    LERN_TRY(LERN_RESERVE(by->space->fits, cues * columns));
+    double *fits = by->space->fits.items;
+    for (size_t cue = 0; cue < cues; cue++)
+        LERN_TRY(fit_columns(by, block, &by->query->cues.items[cue], fits + cue * columns));
+    for (size_t column = 0; column < columns; column++) {
+        const double score = lern_fits_intersect(fits + column, cues, columns);
+        if (score > 0)
+            LERN_TRY(offer(by, block, column, score));
+    }
+    return LERN_OK;
+}
+
+lern_status lern_tversky_scan(const lern_table *table, lern_workspace *space, lern_coded_query *query,
+                              const lern_similarity *similarity)
+{
+    const search by = {table, space, query, similarity};
+    for (size_t shape = 0; query->cues.count && shape < LERN_SHAPES; shape++)
+        for (size_t i = 0; i < table->contents.blocks[shape].count; i++) {
+            const lern_block *block = table->contents.blocks[shape].items[i];
+            if (lern_owns(space->census.team, &table->contents, block))
+                LERN_TRY((query->cues.count == 1 ? visit_with_one : visit_with_several)(&by, block));
+        }
     return LERN_OK;
 }
 

@@ -1,77 +1,57 @@
 #include "table/word_order.h"
 
-#include "base/alloc.h"
+#include "code/text_code.h"
 
 #include <string.h>
 
 enum {
-    LETTERS = 64,
-    DIGIT_BITS = 11,
-    KEY_BITS = 2 * DIGIT_BITS /* more letters than this no longer change which stripe a word is in */
+    CLASS_BITS = 5,
+    KEY_BITS = 60,
+    DIGIT_BITS = 2 * CLASS_BITS
 };
 
-uint64_t lern_letter_set(lern_letters word)
+/* Its place in Gray's code, where neighbours differ by one letter. */
+static uint32_t letter_set(lern_letters word)
 {
-    uint64_t set = 0;
+    uint32_t set = 0;
     for (size_t i = 0; i < word.count; i++)
-        set |= (uint64_t) !(word.items[i].traits & LERN_SLIGHT) << word.items[i].code % LETTERS;
+        set |= 1U << lern_letter_class(word.items[i].code);
+    for (unsigned shift = 1; shift < LERN_CLASSES; shift *= 2)
+        set ^= set >> shift;
     return set;
 }
 
-/* The letters that part the words most evenly take the key's top bits. */
-static void place_letters(const uint32_t *rows, size_t count, const uint64_t *letter_sets, uint32_t *bit_of)
+uint64_t lern_word_key(lern_letters word, bool is_code)
 {
-    size_t minority[LETTERS] = {0};
-    for (size_t i = 0; i < count; i++)
-        for (uint64_t set = letter_sets[rows[i]]; set; set &= set - 1)
-            minority[__builtin_ctzll(set)]++;
-    for (size_t letter = 0; letter < LETTERS; letter++)
-        minority[letter] = lern_min(minority[letter], count - minority[letter]);
-    for (size_t letter = 0; letter < LETTERS; letter++) {
-        size_t better = 0;
-        for (size_t other = 0; other < LETTERS; other++)
-            better +=
-                minority[other] > minority[letter] || (minority[other] == minority[letter] && other < letter);
-        bit_of[letter] = better < KEY_BITS ? 1U << (KEY_BITS - 1 - better) : 0;
-    }
-}
-
-/* The place in Gray's code, where neighbours differ by one letter. */
-static uint32_t key_of(uint64_t set, const uint32_t *bit_of)
-{
-    uint32_t key = 0;
-    for (; set; set &= set - 1)
-        key |= bit_of[__builtin_ctzll(set)];
-    for (unsigned shift = 1; shift < KEY_BITS; shift *= 2)
-        key ^= key >> shift;
+    uint64_t key = is_code ? letter_set(word) : 0;
+    const size_t room = (KEY_BITS - (is_code ? LERN_CLASSES : 0)) / CLASS_BITS;
+    for (size_t i = 1; i <= lern_min(word.count, room); i++)
+        key = key << CLASS_BITS | lern_letter_class(word.items[word.count - i].code);
     return key;
 }
 
-static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, unsigned shift)
+static void sort_by_digit(const uint32_t *from, uint32_t *to, size_t count, const uint64_t *keys,
+                          size_t shift)
 {
     const uint64_t mask = (1 << DIGIT_BITS) - 1;
     uint32_t starts[(1 << DIGIT_BITS) + 1] = {0};
     for (size_t i = 0; i < count; i++)
-        starts[(from[i] >> shift & mask) + 1]++;
+        starts[(keys[from[i]] >> shift & mask) + 1]++;
     for (size_t digit = 1; digit <= mask; digit++)
         starts[digit] += starts[digit - 1];
     for (size_t i = 0; i < count; i++)
-        to[starts[from[i] >> shift & mask]++] = from[i];
+        to[starts[keys[from[i]] >> shift & mask]++] = from[i];
 }
 
-lern_status lern_words_order(uint32_t *rows, size_t count, const uint64_t *letter_sets)
+lern_status lern_words_order(uint32_t *rows, size_t count, const uint64_t *keys)
 {
-    uint64_t *keyed = lern_alloc(2 * count, sizeof *keyed);
-    if (!keyed)
+    uint32_t *sorted = lern_alloc(count, sizeof *sorted);
+    if (!sorted)
         return LERN_NO_MEMORY;
-    uint32_t bit_of[LETTERS];
-    place_letters(rows, count, letter_sets, bit_of);
-    for (size_t i = 0; i < count; i++)
-        keyed[i] = (uint64_t)key_of(letter_sets[rows[i]], bit_of) << 32 | rows[i];
-    sort_by_digit(keyed, keyed + count, count, 32);
-    sort_by_digit(keyed + count, keyed, count, 32 + DIGIT_BITS);
-    for (size_t i = 0; i < count; i++)
-        rows[i] = (uint32_t)keyed[i];
-    lern_free(keyed);
+    for (size_t shift = 0; shift < KEY_BITS; shift += DIGIT_BITS) {
+        sort_by_digit(rows, sorted, count, keys, shift);
+        memcpy(rows, sorted, count * sizeof *rows);
+    }
+    lern_free(sorted);
     return LERN_OK;
 }

@@ -1,5 +1,4 @@
-/* An order in which neighbouring words lack the same letters, so that most stripes cannot fit a cue. On
- * English it leaves 2.5 times fewer columns to sum than the alphabet's order does. */
+/* An order for words in which neighbours share most of their pairs, so that a lexicon's bounds are tight. */
 #ifndef LERN_TABLE_WORD_ORDER_H
 #define LERN_TABLE_WORD_ORDER_H
 
@@ -7,10 +6,11 @@
 
 #include <lern/base.h>
 
-/* A bit for each letter, hashed. */
-uint64_t lern_letter_set(lern_letters word);
+/* The words of a language go by their endings. Codes, which have a digit, go first by which letters they
+ * have. */
+uint64_t lern_word_key(lern_letters word, bool is_code);
 
-/* Reorders `rows`, which index `letter_sets`. */
-lern_status lern_words_order(uint32_t *rows, size_t count, const uint64_t *letter_sets);
+/* Sorts `rows` by their keys. */
+lern_status lern_words_order(uint32_t *rows, size_t count, const uint64_t *keys);
 
 #endif

@@ -27,6 +27,16 @@ lern_status lern_workspace_widen(lern_workspace *workspace, size_t count)
     return LERN_OK;
 }
 
+lern_status lern_workspace_bounds(lern_workspace *workspace, size_t words)
+{
+    if (workspace->bounds && words <= workspace->bounds_room)
+        return LERN_OK;
+    lern_free(workspace->bounds);
+    workspace->bounds = lern_alloc(words, sizeof *workspace->bounds);
+    workspace->bounds_room = words;
+    return workspace->bounds ? LERN_OK : LERN_NO_MEMORY;
+}
+
 void lern_workspace_return(const lern_table *table, lern_workspace *workspace)
 {
     if (workspace)
@@ -45,7 +55,9 @@ void lern_workspace_free(lern_workspace *workspace)
     lern_free(workspace->queries.items);
     lern_free(workspace->census.counts.items);
     lern_free(workspace->rows.items);
-    lern_free(workspace->addends.items);
+    lern_free(workspace->word_visits.items);
+    lern_free(workspace->bounds);
+    lern_cue_pairs_free(&workspace->pairs);
     lern_free(workspace->candidates.items);
     lern_free(workspace->fits.items);
     lern_folded_free(&workspace->folded);

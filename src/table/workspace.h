@@ -12,8 +12,8 @@ typedef struct lern_workspace {
     lern_sums sums, cue_sums;
     _Alignas(LERN_ALIGNMENT) uint64_t levels[LERN_LEVELS][LERN_PLANE_WORDS];
     lern_column_sum found[LERN_MAX_COLUMNS_AT_ONCE];
+    uint16_t bunches[2 * LERN_TAKING_ROOM];
     LERN_ARRAY(lern_row) rows;
-    LERN_ARRAY(lern_addend) addends; /* room for as many */
 
     LERN_ARRAY(lern_coded_query) queries; /* a tile: those that visit each block together */
     LERN_ARRAY(lern_hit) candidates;
@@ -24,6 +24,10 @@ typedef struct lern_workspace {
 
     lern_folded folded;
     lern_keys keys;
+    lern_cue_pairs pairs;
+    LERN_ARRAY(struct lern_word_visit) word_visits;
+    uint64_t *bounds; /* of those visits */
+    size_t bounds_room;
     LERN_ARRAY(lern_letters) pieces;
     LERN_ARRAY(int16_t) costs;
     LERN_ARRAY(float) word_fits;
@@ -35,6 +39,9 @@ lern_status lern_workspace_take(const lern_table *table, lern_workspace **worksp
 /* Makes sure that there are at least `count` queries, and gives them the workspace's census if it has a team.
  */
 lern_status lern_workspace_widen(lern_workspace *workspace, size_t count);
+
+/* Makes room for this many words of bounds, and may lose those that are there. */
+lern_status lern_workspace_bounds(lern_workspace *workspace, size_t words);
 
 /* Both accept NULL. */
 void lern_workspace_return(const lern_table *table, lern_workspace *workspace);

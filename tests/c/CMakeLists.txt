@@ -14,6 +14,6 @@ endforeach()
 # Its vectors never cross a call, so warnings about how they would be passed do not apply.
 file(GLOB widths widths/*.c)
 set_source_files_properties(${widths} PROPERTIES COMPILE_OPTIONS -Wno-psabi)
-foreach(name test_kernel test_align test_stripes test_table_same)
+foreach(name test_kernel test_align test_lexicon test_table_same)
   target_sources(${name} PRIVATE ${widths})
 endforeach()

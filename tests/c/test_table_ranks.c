@@ -290,7 +290,7 @@ static void small_tables_rank_as_the_reference_does(void **state)
         }
 }
 
-static void skipping_blocks_and_stripes_loses_no_row(void **state)
+static void skipping_blocks_and_bunches_loses_no_row(void **state)
 {
     (void)state;
     check_table("text", LERN_CODE_AUTO, 24000, 1);
@@ -302,7 +302,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(small_tables_rank_as_the_reference_does),
-        cmocka_unit_test(skipping_blocks_and_stripes_loses_no_row),
+        cmocka_unit_test(skipping_blocks_and_bunches_loses_no_row),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     lern_folded_free(&folded);
