@@ -71,6 +71,15 @@ static lern_status read_target(const lern_schema *schema, lern_workspace *space,
     return LERN_OK;
 }
 
+static bool share_a_letter(lern_letters a, lern_letters b)
+{
+    for (size_t i = 0; i < a.count; i++)
+        for (size_t j = 0; j < b.count; j++)
+            if (a.items[i].code == b.items[j].code)
+                return true;
+    return false;
+}
+
 /* The words' fits are `stride` apart. */
 static double fit_target(const lern_coded_query *query, const lern_coded_cue *cue, const target *found,
                          const float *word_fits, size_t stride)
@@ -103,8 +112,12 @@ static lern_status fit_group(const lern_table *table, lern_workspace *space, con
         texts[i] = (lern_letters){space->folded.letters.items + targets[i].start, targets[i].letters};
     LERN_TRY(
         lern_fit_words(space, query->words.items + cue->first_word, cue->words, texts, count, &word_fits));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         fits[i] = fit_target(query, cue, &targets[i], word_fits + i, count);
+        /* Words are shortlisted by classes of letters, so one in another script may get this far. */
+        if (fits[i] > 0 && texts[i].count <= LERN_LONGEST_WORD && !share_a_letter(texts[i], cue->letters))
+            fits[i] = 0;
+    }
     return LERN_OK;
 }
 

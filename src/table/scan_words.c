@@ -91,8 +91,8 @@ static int32_t worth(const word_visit *visit, uint32_t sum)
 static uint32_t turn_to(descent *down, const word_visit *visit)
 {
     lern_visit *at = &down->at;
-    const bool may_be_exact =
-        visit->block->header.length == down->cue_length && at->query->outside.count == 0;
+    const bool may_be_exact = visit->block->header.length == at->query->cues.items[0].letters.count &&
+                              at->query->outside.count == 0;
     at->block = visit->block;
     at->least_cost = visit->cost;
     at->whole_sum = may_be_exact ? (uint32_t)at->query->pairs.rows.count : 0;

@@ -11,7 +11,7 @@
 #include <lern/lern.h>
 
 enum {
-    MOST_SECTIONS = 32,
+    MOST_SECTIONS = 64,
     LISTED_UNITS = 20000 /* so many that the rows are lists */
 };
 
@@ -21,6 +21,17 @@ static void save_table(const char *header)
 {
     lern_random random = {5};
     lern_table *table = learn(random_rows(&random, header, 0, 12));
+    assert_ok(lern_table_save(table, path.text, NULL));
+    lern_table_free(table);
+}
+
+/* Enough of one length to have summaries. */
+static void save_codes(void)
+{
+    lern_rows *rows = new_rows("code");
+    for (unsigned code = 100; code < 140; code++)
+        add_row(rows, format("%u", code).text);
+    lern_table *table = learn(rows);
     assert_ok(lern_table_save(table, path.text, NULL));
     lern_table_free(table);
 }
@@ -96,7 +107,7 @@ static void assert_noticed(const contents *stored, size_t section, size_t byte, 
 
 /* Flips bits in the sections of `derived`, a set of those that follow from others. A byte of zeros may be
  * padding, and a matrix's slot may come to point at another row that is the same, so those are spared. */
-static void assert_changes_are_noticed(uint32_t derived)
+static void assert_changes_are_noticed(uint64_t derived)
 {
     assert_ok(lern_check_file(path.text, NULL));
     contents stored = read_contents();
@@ -119,11 +130,13 @@ static void assert_changes_are_noticed(uint32_t derived)
 static void contents_that_disagree_are_noticed(void **state)
 {
     (void)state;
-    const uint32_t names = 7, text_and_numbers = 7 << 4;
+    const uint64_t names = 7, text_and_numbers = 7 << 4;
     for (size_t i = 0; header_at(i); i++) {
         save_table(header_at(i));
         assert_changes_are_noticed(~(names | text_and_numbers));
     }
+    save_codes();
+    assert_changes_are_noticed(~(names | text_and_numbers));
     save_patterns(16);
     assert_changes_are_noticed(1 << 2);
     save_patterns(LISTED_UNITS);

@@ -190,8 +190,7 @@ static lern_matrix mapped_copy(const lern_matrix *matrix, lern_file **file)
     assert_ok(lern_file_save(path, LERN_KIND_TABLE, (lern_span[]){matrix->directory, matrix->data}, 2, NULL));
     assert_ok(lern_file_open(file, path, LERN_KIND_TABLE));
     assert_int_equal(unlink(path), 0);
-    return (lern_matrix){*file, lern_file_section(*file, 0), lern_file_section(*file, 1), matrix->columns,
-                         false};
+    return (lern_matrix){*file, lern_file_section(*file, 0), lern_file_section(*file, 1), matrix->columns};
 }
 
 static void a_mapped_matrix_gives_the_same_sums(void **state)
@@ -207,8 +206,7 @@ static void a_mapped_matrix_gives_the_same_sums(void **state)
 static void check_refused(const lern_matrix_slot *directory, size_t slots, const char *words)
 {
     static const uint16_t data[64];
-    const lern_matrix forged = {
-        NULL, {directory, slots * sizeof *directory}, {data, sizeof data}, 512, false};
+    const lern_matrix forged = {NULL, {directory, slots * sizeof *directory}, {data, sizeof data}, 512};
     lern_file *file = NULL;
     const lern_matrix mapped = mapped_copy(&forged, &file);
     lern_row row;

@@ -13,6 +13,8 @@ typedef struct plain_row {
     lern_shape shape;
     lern_keys keys; /* sorted, in every space */
     uint32_t sizes[MOST_FIELDS + 1];
+    size_t length; /* of a word */
+    uint64_t class_pairs[LERN_PAIR_ROWS / 64];
 } plain_row;
 
 static lern_folded folded;
@@ -52,6 +54,11 @@ static lern_text spell(lern_text text)
     return text;
 }
 
+static size_t classes_of(lern_key pair)
+{
+    return lern_pair_row(lern_letter_class((uint16_t)(pair >> 16)), lern_letter_class((uint16_t)pair));
+}
+
 static plain_row code_row(const lern_table *table, size_t row)
 {
     const lern_schema *schema = &table->schema;
@@ -62,6 +69,7 @@ static plain_row code_row(const lern_table *table, size_t row)
         if (!lern_is_searched(schema, (size_t)column))
             continue;
         const lern_letters letters = fold(cells[column]);
+        made.length = letters.count;
         scratch.count = 0;
         assert_ok(lern_code_text(&scratch, letters, lern_code_of(schema, made.shape)));
         if (letters.count && made.shape == LERN_PHRASES)
@@ -76,6 +84,9 @@ static plain_row code_row(const lern_table *table, size_t row)
     make_set(&made.keys);
     for (size_t i = 0; i < made.keys.count; i++)
         made.sizes[made.keys.items[i] >> 52] += lern_kind_of(made.keys.items[i]) <= LERN_KEY_TRIPLE;
+    for (size_t i = 0; made.shape == LERN_WORDS && i < made.keys.count; i++)
+        made.class_pairs[classes_of(made.keys.items[i]) / 64] |= (uint64_t)1
+                                                                 << classes_of(made.keys.items[i]) % 64;
     return made;
 }
 
@@ -95,10 +106,13 @@ static const int64_t unshared = 0, base = 1 << 20;
 static int64_t word_rank(const lern_table *table, const lern_coded_query *query, const plain_row *rows,
                          size_t row)
 {
-    const int64_t pairs = (int64_t)query->word_keys.count, size = rows[row].sizes[0];
-    int64_t shared = 0;
+    const int64_t pairs = (int64_t)query->word_keys.count, length = (int64_t)rows[row].length;
+    int64_t shared = 0, size = 0;
     for (int64_t i = 0; i < pairs; i++)
-        shared += has(&rows[row], query->word_keys.items[i]);
+        shared += lern_bit(rows[row].class_pairs, classes_of(query->word_keys.items[i]));
+    shared = shared < 2 * length + 2 ? shared : 2 * length + 2;
+    for (size_t word = 0; word < COUNT(rows[row].class_pairs); word++)
+        size += __builtin_popcountll(rows[row].class_pairs[word]);
     if (shared == 0)
         return unshared;
     const int64_t bonus = prior_bonus(table, row, LERN_WORD_PRIOR_BONUS);
@@ -107,9 +121,10 @@ static int64_t word_rank(const lern_table *table, const lern_coded_query *query,
     if (shared == pairs &&
         lern_text_equal(spell(cells[lern_first_searched(&table->schema)]), query->cues.items[0].text))
         return 2 * base + bonus;
-    const int64_t gap = llabs(size - pairs) - LERN_FREE_GAP;
-    return base + shared * LERN_WORD_GAIN - size * LERN_WORD_PENALTY -
-           (gap > 0 ? gap * LERN_GAP_PENALTY : 0) + bonus;
+    const int64_t gap =
+        llabs(length - (int64_t)lern_min(query->folded.letters.count, 128)) * LERN_GAP_PENALTY -
+        LERN_FREE_GAP;
+    return base + shared * LERN_WORD_GAIN - length * LERN_WORD_PENALTY - size - (gap > 0 ? gap : 0) + bonus;
 }
 
 static int64_t steps_reached(uint32_t sum, uint32_t whole)
@@ -257,12 +272,30 @@ static void check_tversky(const lern_table *table, const plain_row *rows, const 
     }
 }
 
+typedef lern_rows *make_rows(lern_random *random, const char *header, size_t first_serial, size_t count);
+
+/* Enough of each kind for blocks with bunches, of words and of codes, and for several blocks of long words.
+ */
+static lern_rows *crowded_words(lern_random *random, const char *header, size_t first_serial, size_t count)
+{
+    lern_rows *rows = new_rows(header);
+    for (size_t serial = first_serial; serial < first_serial + count; serial++) {
+        const uint32_t length = serial % 4 == 3 ? 17 : 5 + serial % 2;
+        line word = random_word(random, length, length);
+        if (serial % 4 == 2)
+            word.text[lern_random_below(random, length)] = (char)('0' + lern_random_below(random, 10));
+        add_row(rows, strchr(header, '|') ? format("%s|%u", word.text, lern_random_below(random, 999)).text
+                                          : word.text);
+    }
+    return rows;
+}
+
 /* The table has two segments. */
-static void check_table(const char *header, lern_code code, size_t count, uint64_t seed)
+static void check_table(make_rows *make, const char *header, lern_code code, size_t count, uint64_t seed)
 {
     lern_random random = {seed};
-    lern_table *table = learn_as(random_rows(&random, header, 0, count - count / 8), code);
-    lern_rows *more = random_rows(&random, header, count, count / 8);
+    lern_table *table = learn_as(make(&random, header, 0, count - count / 8), code);
+    lern_rows *more = make(&random, header, count, count / 8);
     assert_ok(lern_table_append(table, more, NULL));
     lern_rows_free(more);
     plain_row *rows = test_calloc(count, sizeof *rows);
@@ -285,17 +318,19 @@ static void small_tables_rank_as_the_reference_does(void **state)
     (void)state;
     for (size_t i = 0; header_at(i); i++)
         for (lern_code code = LERN_CODE_AUTO; code <= LERN_CODE_TRIPLES; code++) {
-            check_table(header_at(i), code, 5, i);
-            check_table(header_at(i), code, 700, i + code);
+            check_table(random_rows, header_at(i), code, 5, i);
+            check_table(random_rows, header_at(i), code, 700, i + code);
         }
 }
 
 static void skipping_blocks_and_bunches_loses_no_row(void **state)
 {
     (void)state;
-    check_table("text", LERN_CODE_AUTO, 24000, 1);
-    check_table("text|prior", LERN_CODE_AUTO, 12000, 2);
-    check_table("name|prior|city", LERN_CODE_AUTO, 5000, 3);
+    check_table(random_rows, "text", LERN_CODE_AUTO, 12000, 1);
+    check_table(crowded_words, "text", LERN_CODE_AUTO, 40000, 4);
+    check_table(crowded_words, "text|prior", LERN_CODE_AUTO, 38000, 5);
+    check_table(random_rows, "text|prior", LERN_CODE_AUTO, 6000, 2);
+    check_table(random_rows, "name|prior|city", LERN_CODE_AUTO, 5000, 3);
 }
 
 int main(void)

@@ -39,6 +39,7 @@ TEXTS = [
 STORED = {
     "table": [
         ("a.txt", WORDS, ""),
+        ("a.txt", "".join(f"{number:06b}\n" for number in range(40)), ""),
         ("a.txt", "receive\n", ""),
         ("a.csv", "id,name,city\n1,Jon,Oslo\n2,Zoë,\n", "--id id"),
         ("a.tsv", COUNTS, "--prior count"),

@@ -16,6 +16,8 @@ HERE = Path(__file__).resolve().parent
 
 SOURCES = {
     "words.tsv": "word\tcount\nreceive\t90\nrecipe\t40\nwe\t7\nStraße\t5\nСлово\t3\n東京\t2\nice cream\t1\n",
+    # Enough words of one length for each kind of summary.
+    "codes.txt": "".join(f"{number}\n" for number in [*range(10, 50), *range(1000, 9200)]),
     "people.csv": "id,name,city\nA7,Jo Shaw,Bern\nB2,Priya Rao,Oslo\nC3,Zoë Müller,\nD4,Łukasz Wójcik,Łódź\n",
     "more.csv": "id,name,city\nE5,Tariq Haddad,Quito\n",
     "patterns.txt": "# units 64\n0 9 17 40\n3 9 22 63\n",
@@ -26,6 +28,7 @@ SOURCES = {
 # The commands that make each file, and the questions that it is asked.
 EXAMPLES = {
     "words": (["learn words.tsv --prior count"], ["recieve", "STRASSE", "слово", "東京", "'ice craem'"]),
+    "codes": (["learn codes.txt"], ["42", "4711", "47x11"]),
     "people": (
         ["learn people.csv --id id", "learn more.csv --append"],
         ["'zoe muller'", "--in city=lodz", "pria oslo", "tariq"],
