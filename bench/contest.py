@@ -1,6 +1,6 @@
 """A row of the table, as a feature declares it: one piece of work, and who does it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -42,6 +42,7 @@ class Commands(Contender):
     lines: Sequence[Sequence[object]]
     answers: Callable[[list[Path]], Answers]  # from what each wrote
     prepare: Callable[[], object] = lambda: None  # before each lap, off the clock
+    statuses: Container[int] = (0, 1)  # that are no failure
 
 
 @dataclass(frozen=True)

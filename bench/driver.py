@@ -19,7 +19,7 @@ from bench.contest import Commands, Contender, InC, InPython
 from bench.setting import Setting
 
 CACHE_SWEEP_BYTES = 256 << 20
-LONG_SECONDS = 3  # Laps that add up to this have evened out the noise, and are not repeated.
+LONG_SECONDS = 2  # Laps that add up to this have evened out the noise, and are not repeated.
 
 
 class Lap(NamedTuple):
@@ -90,9 +90,10 @@ class Launcher:
         laps = []
         for line, output in zip(self._commands.lines, self._outputs, strict=True):
             done = subprocess.run([self._timer, "command", output, *map(str, line)], capture_output=True)
-            if done.returncode != 0:
-                raise RuntimeError(done.stderr.decode().strip())
-            laps.append(Lap.parse(done.stdout))
+            lap, _, status = done.stdout.partition(b"\n")
+            if done.returncode != 0 or int(status) not in self._commands.statuses:
+                raise RuntimeError(f"{line[0]} failed: {done.stderr.decode().strip()}")
+            laps.append(Lap.parse(lap))
         seconds, wall_seconds, peaks = zip(*laps, strict=True)
         return Lap(sum(seconds), sum(wall_seconds), max(peaks))
 

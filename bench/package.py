@@ -133,7 +133,7 @@ def encode_scenes(laps: Laps, scenes: list[Any], kinds: int, side: int) -> Answe
     return answers.from_padded(np.array(laps.time(lambda: [code.encode(scene) for scene in scenes])))
 
 
-def solve(laps: Laps, problems: list[tuple[Path, Path]]) -> Answers:
+def solve(laps: Laps, problems: list[tuple[Path, Path]], seconds: float) -> Answers:
     solver = lm.solve
-    plans = laps.time(lambda: [solver(*paths) for paths in problems])
+    plans = laps.time(lambda: [solver(*paths, time_limit=seconds) for paths in problems])
     return answers.from_lists([int(plan.cost)] if plan.solved else [] for plan in plans)

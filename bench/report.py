@@ -39,7 +39,7 @@ def percents(values: Iterable[float]) -> str:
 
 def times(ratio: float) -> str:
     """Rounded down, so that a ratio just under the target never shows as reaching it."""
-    places = 0 if ratio >= 10 else 1 if ratio >= 1 else 2
+    places = 0 if ratio >= 10 else 1 if ratio >= 1 else 2 if ratio >= 0.1 else 3
     text = f"{int(ratio * 10**places) / 10**places:,.{places}f}x"
     return text if ratio >= TARGET else f"**{text}**"
 

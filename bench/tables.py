@@ -39,7 +39,7 @@ def people(setting: Setting, rows: int = PEOPLE) -> Tables:
     folder = setting.scratch / f"people-{rows}"
     if not folder.exists():
         script = existing(setting.in_data().parent / "make-people.py")
-        subprocess.run([sys.executable, script, str(rows), folder], check=True)
+        subprocess.run([sys.executable, script, str(setting.size(rows)), folder], check=True)
     return in_folder("people", folder)
 
 

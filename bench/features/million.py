@@ -29,5 +29,5 @@ def run(setting: Setting) -> Iterator[Contest]:
     for change in changes.contests(several_cues.customer_recall(setting, MILLION, learning.CUES)):
         yield replace(change, command=None, python=None, own_peers={"C": change.own_peers["C"]})
     for size in tables.PEOPLE, MILLION:
-        people = match.from_files(tables.people(setting, setting.size(size)))
+        people = match.from_files(tables.people(setting, size))
         yield replace(match.contest(setting, "people", *people), c=None, python=None)

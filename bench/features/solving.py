@@ -11,12 +11,15 @@ from bench.peers import fast_downward
 from bench.setting import Setting
 from bench.sheets import columns_of
 
-SIZES = {"small": 4, "large": 14}
+SIZES = {"small": 4, "large": 10}
 EACH = 2  # problems in each domain
+SECONDS = 10  # for each, at most
+GAVE_UP = 3  # our exit status
 
 
 def costs_in(plans: list[Path]) -> Answers:
-    return answers.from_lists([int(fast_downward.cost_in(plan))] for plan in plans)
+    written = (plan for plan in plans if plan.exists() and plan.stat().st_size)
+    return answers.from_lists([int(fast_downward.cost_in(plan))] for plan in written)
 
 
 def solved(costs: Answers) -> str:
@@ -28,13 +31,16 @@ def contest(setting: Setting, name: str, size: int) -> Contest:
     texts = [make(chance, size) for make in (problems.ferry, problems.doors) for _ in range(EACH)]
     paths = [(setting.listed([domain]).path, setting.listed([problem]).path) for domain, problem in texts]
     plans = [setting.new_path(".plan") for _ in paths]
-    peer_lines = [fast_downward.command(*each, plan) for each, plan in zip(paths, plans, strict=True)]
+    lines = [(setting.lern, "solve", *each, "--time-limit", SECONDS) for each in paths]
+    limit = f"--overall-time-limit={SECONDS}s"
+    peer_lines = [fast_downward.command(*each, plan, limit) for each, plan in zip(paths, plans, strict=True)]
+    peer = Commands(peer_lines, lambda _: costs_in(plans), statuses=(0, *fast_downward.OUT_OF_TIME))
     return Contest(
         *("Solving", f"{len(paths)} {name} problems", "problem", len(paths), solved),
-        c=InC("solve", setting.table(columns_of(("domain", "problem"), paths)).path),
-        command=Commands([(setting.lern, "solve", *each) for each in paths], costs_in),
-        python=InPython(package.solve, paths),
-        peers=[Commands(peer_lines, lambda _: costs_in(plans)).named("`lama-first`")],
+        c=InC("solve", setting.table(columns_of(("domain", "problem"), paths)).path, SECONDS),
+        command=Commands(lines, costs_in, statuses=(0, GAVE_UP)),
+        python=InPython(package.solve, paths, SECONDS),
+        peers=[peer.named("`lama-first`")],
     )
 
 

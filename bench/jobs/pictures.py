@@ -17,7 +17,7 @@ PUZZLES, COMPARED, LARGE, MOST_SHARE = 1000, 200, 10, 0.1
 
 def run(setting: Setting) -> Iterator[Line]:
     lern, chance = setting.lern, random.Random(setting.sample)
-    puzzles = [random_worlds.puzzle(chance) for _ in range(PUZZLES)]
+    puzzles = [random_worlds.puzzle(chance) for _ in range(setting.size(PUZZLES, least=5))]
     worlds = {
         "8-puzzles": puzzles,
         "100 x 100 mazes": [random_worlds.maze(chance, 100) for _ in range(LARGE)],

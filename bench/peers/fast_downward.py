@@ -9,13 +9,15 @@ from unified_planning.engines import SequentialPlanValidator, ValidationResultSt
 from unified_planning.io import PDDLReader
 from unified_planning.shortcuts import get_environment
 
+OUT_OF_TIME = (21, 23)  # exit statuses, in translating and in searching
 
-def command(domain: Path, problem: Path, plan: Path) -> list[str | Path]:
+
+def command(domain: Path, problem: Path, plan: Path, *options: str) -> list[str | Path]:
     driver = metadata.distribution("up-fast-downward").locate_file(
         "up_fast_downward/downward/fast-downward.py"
     )
     files: list[str | Path] = ["--plan-file", plan, "--sas-file", plan.with_suffix(".sas")]
-    return [sys.executable, str(driver), *files, "--alias", "lama-first", domain, problem]
+    return [sys.executable, str(driver), *files, *options, "--alias", "lama-first", domain, problem]
 
 
 def cost_in(plan: Path) -> float:

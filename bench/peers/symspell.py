@@ -37,12 +37,13 @@ def answers_of(index: Any, words: Sequence[str], cues: Sequence[str], verbosity:
 
 def recall(laps: Laps, path: Path, words: Sequence[str], cues: Sequence[str], mode: str) -> Answers:
     index, verbosity = load(path, len(words)), getattr(SymSpellCppPy.Verbosity, mode.upper())
-    lookup = index.lookup
+    # First, as the first pass takes twice as long: malloc is then tidying what the loader freed.
+    found, lookup = answers_of(index, words, cues, verbosity), index.lookup
     for _ in laps:
         with laps.clock():
             for cue in cues:
                 lookup(cue, verbosity)  # Keeping the suggestions would charge SymSpell for Python's heap.
-    return answers_of(index, words, cues, verbosity)
+    return found
 
 
 def learn(laps: Laps, path: Path, words: Sequence[str], cues: Sequence[str]) -> Answers:

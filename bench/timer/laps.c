@@ -11,10 +11,6 @@
 #include <time.h>
 #include <unistd.h>
 
-enum {
-    NOTHING_FOUND = 1 /* the command's exit status for an empty answer */
-};
-
 static double cpu_seconds, wall_seconds;
 static bool has_run;
 
@@ -86,7 +82,8 @@ static double seconds_of(struct timeval time)
     return (double)time.tv_sec + 1e-6 * (double)time.tv_usec;
 }
 
-/* One lap of a whole process. It is started from here, as its peak of memory starts at its parent's. */
+/* One lap of a whole process, and then its exit status. It is started from here, as its peak of memory starts
+ * at its parent's. */
 void time_command(char **arguments)
 {
     posix_spawn_file_actions_t actions;
@@ -100,10 +97,11 @@ void time_command(char **arguments)
     start_clock();
     if (posix_spawnp(&child, arguments[1], &actions, NULL, arguments + 1, environ) != 0)
         fail(arguments[1], "cannot be started");
-    if (wait4(child, &status, 0, &usage) < 0 || !WIFEXITED(status) || WEXITSTATUS(status) > NOTHING_FOUND)
-        fail(arguments[1], "failed");
+    if (wait4(child, &status, 0, &usage) < 0 || !WIFEXITED(status))
+        fail(arguments[1], "was killed");
     stop_clock();
     cpu_seconds = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
     report(usage.ru_maxrss);
+    printf("%d\n", WEXITSTATUS(status));
     posix_spawn_file_actions_destroy(&actions);
 }

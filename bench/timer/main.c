@@ -41,7 +41,7 @@ static const struct {
     {"encode-masks", " IMAGES CELLS", time_encode_masks},
     {"rank-features", " CATEGORIES OBJECTS", time_rank_features},
     {"encode-scenes", " SCENES KINDS SIDE", time_encode_scenes},
-    {"solve", " PROBLEMS", time_solve},
+    {"solve", " PROBLEMS SECONDS", time_solve},
     {"command", " OUTPUT PROGRAM...", time_command},
 };
 
