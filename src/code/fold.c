@@ -168,6 +168,12 @@ static lern_status decompose(lern_folded *folded, lern_text text, utf8proc_optio
     LERN_TRY(LERN_RESERVE(folded->characters, 1));
     for (size_t at = 0; at < text.size;) {
         LERN_TRY(LERN_RESERVE(folded->characters, count + most + 1));
+        const uint8_t byte = (uint8_t)text.bytes[at];
+        if (byte < 0x80) {
+            folded->characters.items[count++] = (int32_t)(options & UTF8PROC_CASEFOLD ? ascii_lower(byte) : byte);
+            at++;
+            continue;
+        }
         int32_t character = 0;
         const utf8proc_ssize_t taken = utf8proc_iterate((const uint8_t *)text.bytes + at,
                                                         (utf8proc_ssize_t)(text.size - at), &character);

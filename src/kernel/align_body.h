@@ -79,19 +79,18 @@ INLINE void read_letter(const lern_align_costs *costs, const lern_letter *letter
     const shorts added = splat(lern_letter_cost(&costs->added, costs->at_start, typed.traits));
     const shorts changed = splat(costs->changed + (typed.traits & LERN_STARTS ? costs->at_start : 0));
     const shorts kin_saving = splat(costs->changed - costs->changed_to_kin);
-    const shorts swapped =
-                     splat(i ? costs->swapped + (letters[i - 1].traits & LERN_STARTS ? costs->at_start : 0)
-                             : LERN_ALIGN_BARRED),
-                 barred = splat(LERN_ALIGN_BARRED);
+    const shorts swapped = splat(costs->swapped + (i && letters[i - 1].traits & LERN_STARTS ? costs->at_start : 0));
 
-    shorts diagonal = at[0].rows[above], left = at[0].rows[row] = diagonal + added, swap = barred;
+    shorts diagonal = at[0].rows[above], left = at[0].rows[row] = diagonal + added, swap = {0}, half_swapped = {0};
     for (size_t j = 1; j <= longest; j++) {
         const shorts same = at[j].code == code, up = at[j].rows[above];
         const shorts change = ~same & (changed - ((at[j].kin == kin) & kin_saving));
-        const shorts read = least(diagonal + change, choose(at[j].code == code_before, swap, barred));
+        const shorts unswapped = ~(half_swapped & (at[j].code == code_before));
+        const shorts read = least(diagonal + change, swap + (unswapped & LERN_ALIGN_BARRED));
         at[j].rows[row] = left = least(least(read + at[j].space, up + added), left + at[j].omitted);
         /* Half of a swap, which the next letter of the text may complete. */
-        swap = choose(same, at[j - 1].rows[older] + at[j].space + swapped, barred);
+        swap = at[j - 1].rows[older] + at[j].space + swapped;
+        half_swapped = same;
         diagonal = up;
     }
 }

@@ -30,8 +30,8 @@ static double letter_likeness(const lern_coded_cue *cue, lern_letters text)
     size_t shared = 0;
     unsigned before = 0;
     for (size_t i = 0; i < text.count; before = text.items[i++].code)
-        shared += lern_bit(cue->letter_pairs.bits, lern_sketch_place(before, text.items[i].code));
-    shared += lern_bit(cue->letter_pairs.bits, lern_sketch_place(before, 0));
+        shared += cue->letter_pairs.has[lern_sketch_place(before, text.items[i].code)];
+    shared += cue->letter_pairs.has[lern_sketch_place(before, 0)];
     return likeness(shared, cue->letters.count, text.count);
 }
 
@@ -41,8 +41,8 @@ static double byte_likeness(const lern_coded_cue *cue, lern_text text)
     size_t shared = 0;
     unsigned before = 0;
     for (size_t i = 0; i < text.size; before = bytes[i++])
-        shared += lern_bit(cue->byte_pairs.bits, lern_sketch_place(before, bytes[i]));
-    shared += lern_bit(cue->byte_pairs.bits, lern_sketch_place(before, 0));
+        shared += cue->byte_pairs.has[lern_sketch_place(before, bytes[i])];
+    shared += cue->byte_pairs.has[lern_sketch_place(before, 0)];
     return likeness(shared, cue->text.size, text.size);
 }
 

@@ -73,10 +73,9 @@ static lern_status fold_cues(lern_coded_query *coded, const lern_table *table, c
     return LERN_OK;
 }
 
-static void mark(lern_sketch *sketch, unsigned before, unsigned after)
+static void mark(lern_wide_sketch *sketch, unsigned before, unsigned after)
 {
-    const unsigned place = lern_sketch_place(before, after);
-    sketch->bits[place / 64] |= (uint64_t)1 << place % 64;
+    sketch->has[lern_sketch_place(before, after)] = true;
 }
 
 static void sketch(lern_coded_cue *cue)

@@ -21,12 +21,17 @@ static inline unsigned lern_sketch_place(unsigned before, unsigned after)
     return ((before << 16 | after) * 0x9E3779B1U) >> 23;
 }
 
+/* The same with a byte for each place, which is quicker to look up. */
+typedef struct lern_wide_sketch {
+    bool has[sizeof(lern_sketch) * 8];
+} lern_wide_sketch;
+
 typedef struct lern_coded_cue {
     size_t place; /* among the caller's cues */
     int column;
     lern_text text; /* as lern_spell gives it */
     lern_letters letters;
-    lern_sketch letter_pairs, byte_pairs;
+    lern_wide_sketch letter_pairs, byte_pairs;
     size_t first_word, words;
     size_t first_key, keys; /* for phrases */
     uint32_t weight;        /* of those keys, and of the ones that no row has */

@@ -9,6 +9,7 @@
 #include "table/tuning.h"
 #include "table/tversky.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -256,6 +257,7 @@ static lern_status recall_batch(batch *work)
 {
     const lern_run *run = &work->options->run;
     work->tile = lern_tile_size(work->table, work->count, run);
+    assert(work->tile > 0);
     /* Each query with outside cues holds a strength for every row. */
     for (size_t i = 0; i < work->count; i++)
         work->tile = work->queries[i].outside_count ? 1 : work->tile;

@@ -15,6 +15,11 @@ typedef struct lern_shortlist {
     lern_ranked_rows common; /* if not empty, a team's whole list, of which those are this member's part */
 } lern_shortlist;
 
+static inline uint64_t lern_ranked_row(uint32_t rank, size_t row)
+{
+    return rank * ((uint64_t)1 << 32) | (uint32_t)~row;
+}
+
 static inline lern_status lern_shortlist_start(lern_shortlist *list, size_t keep)
 {
     LERN_TRY(LERN_RESERVE(list->entries, keep));
@@ -33,7 +38,7 @@ static inline uint32_t lern_shortlist_floor(const lern_shortlist *list)
 /* Whether a row would get in. */
 static inline bool lern_shortlist_wants(const lern_shortlist *list, uint32_t rank, size_t row)
 {
-    return ((uint64_t)rank << 32 | (uint32_t)~row) > list->entries.items[0];
+    return lern_ranked_row(rank, row) > list->entries.items[0];
 }
 
 /* Writes the rows, in no order, and gives their number. */
@@ -85,7 +90,7 @@ static inline void lern_ranked_rows_offer(lern_ranked_rows *ranked, uint64_t ent
 
 static inline void lern_shortlist_offer(lern_shortlist *list, uint32_t rank, size_t row)
 {
-    lern_ranked_rows_offer(&list->entries, (uint64_t)rank << 32 | (uint32_t)~row);
+    lern_ranked_rows_offer(&list->entries, lern_ranked_row(rank, row));
 }
 
 #endif
