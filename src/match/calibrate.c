@@ -4,6 +4,7 @@
 #include "base/logarithm.h"
 #include "match/trial.h"
 #include "match/tuning.h"
+#include "table/hits.h"
 
 #include <math.h>
 
@@ -30,16 +31,19 @@ static double value(mean of)
 /* What the partners, and then their rivals, show in one pairing. */
 typedef struct evidence {
     mean fit[2], gap_bits[2];
-    mean present; /* on both sides */
+    mean differing; /* partners, in their numbers or dates */
+    mean present;   /* on both sides */
 } evidence;
 
-static void observe(evidence *seen, const lern_rule *rule, lern_comparison comparison, size_t side,
+static void observe(evidence *seen, const lern_match_rule *rule, lern_comparison comparison, size_t side,
                     double weight)
 {
     if (side == 0)
         add(&seen->present, comparison.blanks == 0, weight * (comparison.blanks < 2));
-    if (comparison.blanks)
+    if (comparison.blanks || lern_lacks_value(rule, comparison))
         return;
+    if (side == 0)
+        add(&seen->differing, comparison.differs, weight);
     add(&seen->fit[side], lern_comparison_fit(rule, comparison), weight);
     if (comparison.gap > 0)
         add(&seen->gap_bits[side], lern_rough_log2(comparison.gap), weight);
@@ -49,8 +53,10 @@ static evidence gather(const lern_trial *trial, size_t pairing)
 {
     /* As if from a few ordinary pairs, so that a small sample changes little. */
     const double prior = 4;
-    evidence seen = {.fit = {{0.85 * prior, prior}, {0.15 * prior, prior}}, .present = {prior, prior}};
-    const lern_rule *rule = &trial->matcher->rules[pairing];
+    evidence seen = {.fit = {{0.85 * prior, prior}, {0.15 * prior, prior}},
+                     .present = {prior, prior},
+                     .differing = {0.25 * prior, prior}};
+    const lern_match_rule *rule = &trial->matcher->rules[pairing];
     for (size_t query = 0; query < trial->queries; query++) {
         const lern_lead *lead = &trial->leads[query];
         if (trial->counts[query])
@@ -77,17 +83,19 @@ static void learn_weights(lern_matcher *matcher, const lern_trial *trial, double
 {
     const double least_worth = 0.02;
     for (size_t i = 0; i < matcher->count; i++) {
-        lern_rule *rule = &matcher->rules[i];
+        lern_match_rule *rule = &matcher->rules[i];
         evidence seen = gather(trial, i);
         rule->usual_gap = usual_gap(&seen);
         if (rule->usual_gap > 0)
             seen = gather(trial, i);
+        rule->veto =
+            rule->weight_is_given ? 0 : LERN_VETO * fmax(1 - value(seen.differing) / LERN_VETO_RATE, 0);
         const double worth = fmax(value(seen.fit[0]) - value(seen.fit[1]), least_worth);
         rule->neutral = fmin(value(seen.fit[1]), value(seen.fit[0]) / 2) + LERN_BLANK_PLACE * worth;
         /* Rivals may agree only because that made them rivals. If partners all do, not agreeing still tells.
          */
-        const double veto = LERN_VETO_WORTH * (2 * value(seen.fit[0]) - 1);
-        weights[i] *= fmax(worth, veto) * sqrt(value(seen.present));
+        const double least = LERN_AGREED_WORTH * (2 * value(seen.fit[0]) - 1);
+        weights[i] *= fmax(worth, least) * sqrt(value(seen.present));
     }
 }
 
@@ -112,28 +120,49 @@ static void adopt(lern_matcher *matcher, const double *weights)
             matcher->pairings[i].weight = weights[i] * before / after;
 }
 
-static lern_status calibrate(lern_matcher *matcher, lern_trial *trial)
+static lern_status keep_answers(lern_matcher *matcher, const lern_trial *trial, lern_row_source queries)
+{
+    LERN_TRY(LERN_RESERVE(matcher->answers, trial->queries));
+    for (size_t place = 0; place < trial->queries; place++) {
+        lern_match_query query;
+        LERN_TRY(
+            lern_match_query_at(&query, matcher, queries, lern_sampled_row(queries, place, trial->queries)));
+        lern_known_answer *answer = &matcher->answers.items[matcher->answers.count++];
+        answer->fingerprint = lern_match_fingerprint(&query);
+        const lern_lead *lead = &trial->leads[place];
+        lern_hit best[LERN_MATCH_RESULTS];
+        for (size_t rank = 0; rank < lead->count; rank++)
+            best[rank] =
+                (lern_hit){(int64_t)trial->rows[lern_trial_place(trial, place, rank)], lead->scores[rank]};
+        lern_hits_choose(best, lead->count, answer->hits, LERN_MATCH_RESULTS);
+    }
+    lern_known_answers_sort(&matcher->answers);
+    return LERN_OK;
+}
+
+static void calibrate(lern_matcher *matcher, lern_trial *trial)
 {
     double picking[LERN_MOST_PAIRINGS], weights[LERN_MOST_PAIRINGS];
     for (size_t i = 0; i < matcher->count; i++)
         picking[i] = weights[i] = matcher->pairings[i].weight;
     favour_long_values(matcher, picking);
     adopt(matcher, picking);
-    LERN_TRY(lern_trial_rank(trial));
+    lern_trial_rank(trial);
     learn_weights(matcher, trial, weights);
     adopt(matcher, weights);
-    LERN_TRY(lern_trial_rank(trial));
+    lern_trial_rank(trial);
     matcher->lines = trial->lines;
-    return LERN_OK;
 }
 
-lern_status lern_matcher_calibrate(lern_matcher *matcher, lern_source queries, const lern_run *run)
+lern_status lern_matcher_calibrate(lern_matcher *matcher, lern_row_source queries, const lern_run *run)
 {
     const size_t size = lern_min(lern_max(lern_source_count(queries) / 16, SMALL_SAMPLE), LERN_MATCH_SAMPLE);
     lern_trial trial;
     lern_status status = lern_trial_run(&trial, matcher, queries, size, run);
-    if (status == LERN_OK)
-        status = calibrate(matcher, &trial);
+    if (status == LERN_OK) {
+        calibrate(matcher, &trial);
+        status = keep_answers(matcher, &trial, queries);
+    }
     lern_trial_free(&trial);
     return status;
 }

@@ -66,7 +66,7 @@ static lern_status find_slot(const lern_search *search, size_t place, copy_slot 
     }
 }
 
-static lern_status choose(lern_copies *copies, const lern_search *search, copy_slot *slots)
+static lern_status choose(const lern_search *search, copy_slot *slots, uint32_t *models)
 {
     /* A row is not its own candidate. That stops mattering once earlier copies would fill its shortlist. */
     const size_t searched = search->queries.rows ? 1 : lern_search_width(search) + 1;
@@ -76,26 +76,16 @@ static lern_status choose(lern_copies *copies, const lern_search *search, copy_s
         if (slot->copies < searched) {
             slot->copies++;
             slot->latest = (uint32_t)place;
-            copies->rows[copies->count++] = (uint32_t)(search->first + place);
         }
-        copies->models[place] = slot->latest;
+        models[place] = slot->latest;
     }
     return LERN_OK;
 }
 
-lern_status lern_copies_find(lern_copies *copies, const lern_search *search)
+lern_status lern_copies_find(const lern_search *search, uint32_t *models)
 {
     copy_slot *slots = lern_alloc_zeroed(2 * search->count, sizeof *slots);
-    copies->rows = lern_alloc(search->count, sizeof *copies->rows);
-    copies->models = lern_alloc(search->count, sizeof *copies->models);
-    const lern_status status =
-        slots && copies->rows && copies->models ? choose(copies, search, slots) : LERN_NO_MEMORY;
+    const lern_status status = slots ? choose(search, slots, models) : LERN_NO_MEMORY;
     lern_free(slots);
     return status;
-}
-
-void lern_copies_free(lern_copies *copies)
-{
-    lern_free(copies->rows);
-    lern_free(copies->models);
 }

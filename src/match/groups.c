@@ -1,8 +1,8 @@
 /* Clusters of duplicates. Links are taken best first, and join two groups only if most of the pairs between
  * them are links too. */
 #include "base/pool.h"
+#include "match/find.h"
 #include "match/links.h"
-#include "match/search.h"
 
 enum {
     K = LERN_MATCH_RESULTS,
@@ -146,7 +146,7 @@ static lern_status look_beyond(clustering *self, const lern_run *run)
                 self->askers[search.count++] = row;
         lern_stage stage = {run, 100, 100};
         const lern_run silent = lern_stage_run(&stage);
-        LERN_TRY(lern_search_hits(search, &silent, self->hits));
+        LERN_TRY(lern_find_hits(search, &silent, self->hits));
         for (size_t i = 0; i < search.count; i++)
             again |= follow_asker(self, self->askers[i], self->hits + i * K);
     }
@@ -166,7 +166,7 @@ static lern_status cluster(clustering *self, const lern_run *run)
         self->members[row] = (member){row, row, 1};
         self->out[row].score = 0;
     }
-    LERN_TRY(lern_search_hits(self->search, run, self->hits));
+    LERN_TRY(lern_find_hits(self->search, run, self->hits));
     LERN_TRY(follow_links(self));
     LERN_TRY(look_beyond(self, run));
     for (uint32_t row = 0, groups = 0; row < rows; row++) {

@@ -52,8 +52,7 @@ static lern_status assign(const lern_hit *hits, size_t k, const lern_hit *links,
 lern_status lern_match_one_to_one(const lern_hit *hits, size_t count, size_t k, double line,
                                   lern_hit *partners)
 {
-    for (size_t query = 0; query < count; query++)
-        partners[query] = (lern_hit){-1, 0};
+    lern_hits_clear(partners, count);
     lern_hit *links = NULL;
     size_t link_count = 0;
     lern_status status = lern_links_rank(hits, count * k, line, &links, &link_count);

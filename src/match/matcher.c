@@ -2,7 +2,7 @@
 
 #include "base/pool.h"
 #include "base/text.h"
-#include "match/search.h"
+#include "match/find.h"
 
 #include <math.h>
 
@@ -10,7 +10,7 @@ enum {
     PAIRING_PERCENT = 20
 };
 
-static lern_status learn(lern_matcher *matcher, lern_source queries, const lern_match_options *options)
+static lern_status learn(lern_matcher *matcher, lern_row_source queries, const lern_match_options *options)
 {
     const lern_table *table = matcher->table;
     matcher->changes = table->changes;
@@ -23,7 +23,7 @@ static lern_status learn(lern_matcher *matcher, lern_source queries, const lern_
     matcher->is_compared = lern_alloc(table->schema.columns, sizeof *matcher->is_compared);
     if (!matcher->profiles || !matcher->query_profiles || !matcher->is_compared)
         return LERN_NO_MEMORY;
-    LERN_TRY(lern_profile_columns((lern_source){.table = table}, matcher->profiles));
+    LERN_TRY(lern_profile_columns((lern_row_source){.table = table}, matcher->profiles));
     LERN_TRY(lern_profile_columns(queries, matcher->query_profiles));
 
     lern_stage pairing = {&options->run, 0, PAIRING_PERCENT},
@@ -46,7 +46,7 @@ lern_status lern_matcher_new(lern_matcher **matcher, const lern_table *table, co
     made->table = table;
     made->within = !sample;
     lern_table_begin_reading(table);
-    const lern_status status = learn(made, (lern_source){table, sample}, options);
+    const lern_status status = learn(made, (lern_row_source){table, sample}, options);
     lern_table_end_reading(table);
     if (status == LERN_OK)
         *matcher = made;
@@ -62,6 +62,7 @@ void lern_matcher_free(lern_matcher *matcher)
     lern_free(matcher->profiles);
     lern_free(matcher->query_profiles);
     lern_free(matcher->is_compared);
+    lern_free(matcher->answers.items);
     lern_free(matcher);
 }
 
@@ -85,7 +86,7 @@ lern_status lern_matcher_begin(const lern_matcher *matcher, bool needs_within)
 static lern_status find(const lern_matcher *matcher, const lern_rows *rows, size_t first, size_t count,
                         size_t k, const lern_run *run, lern_hit *hits)
 {
-    const lern_source queries = {matcher->table, rows};
+    const lern_row_source queries = {matcher->table, rows};
     if (k == 0)
         return lern_fail(LERN_INVALID, "k, the number of candidates for each query, must be at least 1");
     if (lern_source_names(queries)->ends.count != matcher->query_columns)
@@ -96,7 +97,7 @@ static lern_status find(const lern_matcher *matcher, const lern_rows *rows, size
     const lern_search search = {
         .matcher = matcher, .queries = queries, .first = first, .count = count, .k = k};
     const lern_status status = first <= total && count <= total - first
-                                   ? lern_search_hits(search, run, hits)
+                                   ? lern_find_hits(search, run, hits)
                                    : lern_fail(LERN_INVALID, "the table has only %zu rows", total);
     lern_table_end_reading(matcher->table);
     return status;

@@ -2,6 +2,7 @@
 #ifndef LERN_MATCH_MATCHER_H
 #define LERN_MATCH_MATCHER_H
 
+#include "match/answers.h"
 #include "match/line.h"
 #include "match/profile.h"
 
@@ -9,17 +10,18 @@
 
 enum {
     LERN_MOST_PAIRINGS = LERN_MAX_CUES,
-    LERN_MOST_EXACT = 8,
-    LERN_MATCH_RESULTS = 10 /* the fewest that are worked out */
+    LERN_MOST_EXACT = 8
 };
 
 /* How one pairing is used. */
-typedef struct lern_rule {
+typedef struct lern_match_rule {
     bool weight_is_given;
+    bool is_skimmed;     /* it is prose, whose words are only looked for whole */
     double search_share; /* of the shortlist's sums */
     double neutral;      /* what it scores when one side is blank */
+    double veto;         /* the share of the whole score that is lost if numbers or dates differ */
     double usual_gap;    /* if not 0, numbers score by their gap: half at this one */
-} lern_rule;
+} lern_match_rule;
 
 struct lern_matcher {
     const lern_table *table;
@@ -30,9 +32,10 @@ struct lern_matcher {
     bool *is_compared; /* for each of the table's columns */
 
     lern_pairing pairings[LERN_MOST_PAIRINGS];
-    lern_rule rules[LERN_MOST_PAIRINGS];
+    lern_match_rule rules[LERN_MOST_PAIRINGS];
     size_t count;
     lern_lines lines;
+    lern_known_answers answers;
 };
 
 /* Takes the table's lock for reading, unless the table has changed or the matcher is not of the kind wanted.
@@ -40,10 +43,10 @@ struct lern_matcher {
 lern_status lern_matcher_begin(const lern_matcher *matcher, bool needs_within);
 
 /* Chooses the pairings and their first weights. The profiles are filled. */
-lern_status lern_matcher_pair(lern_matcher *matcher, lern_source queries, const lern_match_options *options,
-                              const lern_run *run);
+lern_status lern_matcher_pair(lern_matcher *matcher, lern_row_source queries,
+                              const lern_match_options *options, const lern_run *run);
 
 /* Learns the weights, the rules and the line. */
-lern_status lern_matcher_calibrate(lern_matcher *matcher, lern_source queries, const lern_run *run);
+lern_status lern_matcher_calibrate(lern_matcher *matcher, lern_row_source queries, const lern_run *run);
 
 #endif

@@ -1,26 +1,17 @@
 /* Which of the queries' columns are compared with which of the table's. Names decide first. A trial on the
  * columns that are beyond doubt then settles those with no namesake, and those that look like ids. */
 #include "base/text.h"
-#include "match/trial.h"
-#include "match/tuning.h"
-
-#include <math.h>
-
-enum {
-    TRIAL_QUERIES = 256,
-    TRIAL_PAIRS = 64 /* of its surest partners */
-};
+#include "match/sure_pairs.h"
+#include "match/weights.h"
 
 /* The share of sure partners that are equal in two columns, if those are to pair. */
 #define LEAST_AGREEMENT 0.4
 
 typedef struct pairer {
     lern_matcher *matcher;
-    lern_source queries;
     bool by_hand;
     LERN_ARRAY(lern_pairing) all; /* in use or in doubt */
-    lern_folded folded;
-    size_t query_rows[TRIAL_PAIRS], rows[TRIAL_PAIRS], pairs;
+    lern_sure_pairs sure;
 } pairer;
 
 static lern_status add(pairer *self, lern_pairing pairing)
@@ -76,18 +67,6 @@ static lern_status take_given(pairer *self, const lern_match_options *options)
     return LERN_OK;
 }
 
-/* Whether two texts have the same letters, and some. */
-static lern_status fold_alike(pairer *self, lern_text a, lern_text b, bool *alike)
-{
-    self->folded.letters.count = 0;
-    LERN_TRY(lern_fold(&self->folded, a));
-    const size_t split = self->folded.letters.count;
-    LERN_TRY(lern_fold(&self->folded, b));
-    *alike = split > 0 && lern_same_letters((lern_letters){self->folded.letters.items, split},
-                                            lern_folded_from(&self->folded, split));
-    return LERN_OK;
-}
-
 /* "First Name" is the namesake of first_name. */
 static lern_status find_namesake(pairer *self, lern_text name, int *column)
 {
@@ -95,7 +74,7 @@ static lern_status find_namesake(pairer *self, lern_text name, int *column)
     *column = lern_names_search(names, name);
     for (size_t other = 0; *column < 0 && other < names->ends.count; other++) {
         bool alike = false;
-        LERN_TRY(fold_alike(self, name, lern_texts_at(names, other), &alike));
+        LERN_TRY(lern_fold_alike(&self->sure.folded, name, lern_texts_at(names, other), &alike));
         *column = alike ? (int)other : LERN_NO_COLUMN;
     }
     return LERN_OK;
@@ -113,7 +92,7 @@ static lern_status pair_by_name(pairer *self, int query_id_column)
         int column = LERN_NO_COLUMN;
         if (wanted)
             LERN_TRY(find_namesake(
-                self, lern_texts_at(lern_source_names(self->queries), (size_t)query_column), &column));
+                self, lern_texts_at(lern_source_names(self->sure.queries), (size_t)query_column), &column));
         if (column >= 0 && matcher->profiles[column].length == 0)
             column = LERN_NO_COLUMN;
         if (wanted && (column < 0 || is_usable(matcher, (size_t)column)))
@@ -135,66 +114,20 @@ static bool is_in_doubt(const pairer *self, const lern_pairing *pairing)
     return looks_like_id(self, pairing, false) || looks_like_id(self, pairing, true);
 }
 
-static double variety_of(const lern_matcher *matcher, const lern_pairing *pairing)
-{
-    return pairing->column < 0 ? matcher->query_profiles[pairing->query_column].variety
-                               : matcher->profiles[pairing->column].variety;
-}
-
 /* If there are too many, the least varied make way. */
 static void enlist(lern_matcher *matcher, lern_pairing pairing)
 {
     size_t weakest = 0;
     for (size_t i = 0; matcher->count == LERN_MOST_PAIRINGS && i < matcher->count; i++)
         if (matcher->pairings[weakest].exact ||
-            variety_of(matcher, &matcher->pairings[i]) < variety_of(matcher, &matcher->pairings[weakest]))
+            lern_pairing_variety(matcher, &matcher->pairings[i]) <
+                lern_pairing_variety(matcher, &matcher->pairings[weakest]))
             weakest = matcher->pairings[i].exact ? weakest : i;
     if (matcher->count < LERN_MOST_PAIRINGS)
         matcher->pairings[matcher->count++] = pairing;
-    else if (variety_of(matcher, &pairing) > variety_of(matcher, &matcher->pairings[weakest]))
+    else if (lern_pairing_variety(matcher, &pairing) >
+             lern_pairing_variety(matcher, &matcher->pairings[weakest]))
         matcher->pairings[weakest] = pairing;
-}
-
-/* Columns with no namesake can together tell no more than the table's spare ones hold, or a little where it
- * has none. Otherwise the columns that only the queries have would drown those that both do. */
-static void restrain_unpaired(lern_matcher *matcher)
-{
-    double paired = 0, unpaired = 0, spare = 0;
-    for (size_t column = 0; column < matcher->table->schema.columns; column++) {
-        bool is_spare = matcher->is_compared[column] && matcher->profiles[column].length > 0;
-        for (size_t i = 0; i < matcher->count; i++)
-            is_spare &= matcher->pairings[i].column != (int)column;
-        spare += is_spare ? matcher->profiles[column].variety : 0;
-    }
-    for (size_t i = 0; i < matcher->count; i++)
-        *(matcher->pairings[i].column < 0 ? &unpaired : &paired) += matcher->pairings[i].weight;
-    const double most = fmax(spare, LERN_UNPAIRED_SHARE * paired);
-    for (size_t i = 0; paired > 0 && unpaired > most && i < matcher->count; i++)
-        if (matcher->pairings[i].column < 0)
-            matcher->pairings[i].weight *= most / unpaired;
-}
-
-/* A column starts with the weight of its variety, where 1 is the most that one can have. */
-static void weigh_first(lern_matcher *matcher, bool by_hand)
-{
-    double total = 0;
-    for (size_t i = 0; i < matcher->count; i++) {
-        lern_pairing *pairing = &matcher->pairings[i];
-        const double variety = fmax(variety_of(matcher, pairing), 0.01), prose_bytes = 60;
-        /* A long text differs from row to row whether or not it says anything about the row. */
-        const double length = matcher->query_profiles[pairing->query_column].length;
-        const double weight =
-            variety * (length > prose_bytes ? sqrt(prose_bytes / fmin(length, 4 * prose_bytes)) : 1);
-        matcher->rules[i] = (lern_rule){.weight_is_given = pairing->weight > 0, .neutral = 0.3};
-        /* Every candidate agrees in an exact column, so it says next to nothing about which is right. */
-        pairing->weight = pairing->weight > 0 ? pairing->weight : pairing->exact ? weight / 100 : weight;
-    }
-    if (!by_hand)
-        restrain_unpaired(matcher);
-    for (size_t i = 0; i < matcher->count; i++)
-        total += matcher->pairings[i].weight;
-    for (size_t i = 0; i < matcher->count; i++)
-        matcher->rules[i].search_share = matcher->pairings[i].weight /= total;
 }
 
 /* A query's words are also looked for in the table's other columns, unless the caller chose the columns. */
@@ -215,49 +148,7 @@ static void put_in_use(pairer *self, bool with_doubts)
     for (size_t i = 0; i < matcher->count; i++)
         if (matcher->pairings[i].column >= 0)
             matcher->is_compared[matcher->pairings[i].column] = true;
-    weigh_first(matcher, self->by_hand);
-}
-
-static lern_status find_sure_pairs(pairer *self, const lern_run *run)
-{
-    lern_trial trial;
-    lern_status status = lern_trial_run(&trial, self->matcher, self->queries, TRIAL_QUERIES, run);
-    if (status == LERN_OK)
-        status = lern_trial_rank(&trial);
-    for (size_t query = 0; status == LERN_OK && query < trial.queries && self->pairs < TRIAL_PAIRS; query++) {
-        const lern_lead *lead = &trial.leads[query];
-        if (lead->chance > 0.8 && lead->rival_rank == 1 && lead->best - lead->rival > 0.1) {
-            self->query_rows[self->pairs] = lern_sampled_row(self->queries, query, trial.queries);
-            self->rows[self->pairs++] = trial.rows[lern_trial_place(&trial, query, 0)];
-        }
-    }
-    lern_trial_free(&trial);
-    return status;
-}
-
-static lern_status cells_agree(pairer *self, const lern_pairing *pairing, size_t pair, bool *agree)
-{
-    const lern_matcher *matcher = self->matcher;
-    lern_text cell = {0}, other = {0};
-    LERN_TRY(lern_source_cell(self->queries, self->query_rows[pair], (size_t)pairing->query_column, &cell));
-    LERN_TRY(lern_source_cell((lern_source){.table = matcher->table}, self->rows[pair],
-                              (size_t)pairing->column, &other));
-    cell = lern_profile_clean(&matcher->query_profiles[pairing->query_column], cell);
-    LERN_TRY(fold_alike(self, cell, other, agree));
-    *agree |= cell.size && lern_relate(matcher, pairing, cell, lern_text_trim(other)) == LERN_SAME;
-    return LERN_OK;
-}
-
-/* The share of the sure pairs whose cells are equal. */
-static lern_status measure_agreement(pairer *self, const lern_pairing *pairing, double *share)
-{
-    *share = 0;
-    for (size_t pair = 0; pair < self->pairs; pair++) {
-        bool agree = false;
-        LERN_TRY(cells_agree(self, pairing, pair, &agree));
-        *share += (double)agree / (double)self->pairs;
-    }
-    return LERN_OK;
+    lern_weigh_first(matcher, self->by_hand);
 }
 
 static lern_status pair_by_contents(pairer *self, lern_pairing *pairing)
@@ -267,7 +158,7 @@ static lern_status pair_by_contents(pairer *self, lern_pairing *pairing)
          other.column < (int)self->matcher->table->schema.columns; other.column++) {
         double share = 0;
         if (is_usable(self->matcher, (size_t)other.column) && !is_paired(self, other.column))
-            LERN_TRY(measure_agreement(self, &other, &share));
+            LERN_TRY(lern_sure_pairs_agreement(&self->sure, &other, &share));
         if (share > best)
             best = share, pairing->column = other.column;
     }
@@ -294,9 +185,29 @@ static lern_status is_related(pairer *self, const lern_pairing *pairing, bool *r
 {
     double share = 0;
     if (pairing->column >= 0)
-        LERN_TRY(measure_agreement(self, pairing, &share));
-    *related = share > 0.2 || (self->pairs == 0 && !looks_like_id(self, pairing, true));
+        LERN_TRY(lern_sure_pairs_agreement(&self->sure, pairing, &share));
+    *related = share > 0.2 || (self->sure.count == 0 && !looks_like_id(self, pairing, true));
     return LERN_OK;
+}
+
+static bool holds_values(const lern_profile *profile)
+{
+    return profile->numbers || profile->dates || profile->serials;
+}
+
+/* Numbers or dates that the table has no column for, and that its text never holds, would only lower every
+ * score. */
+static bool has_no_place(const pairer *self, const lern_pairing *pairing)
+{
+    const lern_matcher *matcher = self->matcher;
+    bool lost = pairing->column == LERN_NO_COLUMN && self->sure.found_count > 0 &&
+                holds_values(&matcher->query_profiles[pairing->query_column]);
+    for (size_t i = 0; lost && i < self->sure.found_count; i++)
+        lost = self->sure.found_columns[i] != pairing->query_column;
+    for (size_t column = 0; lost && column < matcher->table->schema.columns; column++)
+        lost = !is_usable(matcher, column) || is_paired(self, (int)column) ||
+               !holds_values(&matcher->profiles[column]);
+    return lost;
 }
 
 /* A list may hold just one of the queries' columns, which the others then drown. So each is tried alone. */
@@ -309,14 +220,14 @@ static lern_status pair_with_list(pairer *self, const lern_run *run)
         const lern_pairing alone = {.column = (int)lern_first_searched(&matcher->table->schema),
                                     .query_column = self->all.items[i].query_column};
         double share = 0;
-        matcher->pairings[0] = alone, matcher->count = 1, self->pairs = 0;
-        weigh_first(matcher, false);
-        LERN_TRY(find_sure_pairs(self, run));
-        LERN_TRY(measure_agreement(self, &alone, &share));
-        if (share > LEAST_AGREEMENT && share * (double)self->pairs > most_equal)
-            most_equal = share * (double)self->pairs, best = alone;
+        matcher->pairings[0] = alone, matcher->count = 1;
+        lern_weigh_first(matcher, false);
+        LERN_TRY(lern_sure_pairs_find(&self->sure, run));
+        LERN_TRY(lern_sure_pairs_agreement(&self->sure, &alone, &share));
+        if (share > LEAST_AGREEMENT && share * (double)self->sure.count > most_equal)
+            most_equal = share * (double)self->sure.count, best = alone;
     }
-    self->pairs = 0;
+    self->sure.count = 0;
     if (most_equal > 0)
         self->all.items[0] = best, self->all.count = 1;
     return LERN_OK;
@@ -331,9 +242,9 @@ static lern_status settle_doubts(pairer *self, const lern_run *run)
     if (!doubts || self->all.count == 1)
         return LERN_OK;
     if (self->matcher->count)
-        LERN_TRY(find_sure_pairs(self, run));
+        LERN_TRY(lern_sure_pairs_find(&self->sure, run));
     const lern_schema *schema = &self->matcher->table->schema;
-    if (self->pairs == 0 && lern_searched_columns(schema) == 1 &&
+    if (self->sure.count == 0 && lern_searched_columns(schema) == 1 &&
         !is_paired(self, (int)lern_first_searched(schema))) {
         LERN_TRY(pair_with_list(self, run));
         if (self->all.count == 1)
@@ -342,13 +253,13 @@ static lern_status settle_doubts(pairer *self, const lern_run *run)
     size_t kept = 0;
     for (size_t i = 0; i < self->all.count; i++) {
         bool related = true;
-        if (self->all.items[i].column == LERN_NO_COLUMN && self->pairs == 0)
+        if (self->all.items[i].column == LERN_NO_COLUMN && self->sure.count == 0)
             pair_by_kind(self, &self->all.items[i]);
         else if (self->all.items[i].column == LERN_NO_COLUMN)
             LERN_TRY(pair_by_contents(self, &self->all.items[i]));
         if (is_in_doubt(self, &self->all.items[i]))
             LERN_TRY(is_related(self, &self->all.items[i], &related));
-        if (related)
+        if (related && !has_no_place(self, &self->all.items[i]))
             self->all.items[kept++] = self->all.items[i];
     }
     self->all.count = kept;
@@ -371,18 +282,18 @@ static lern_status pair(pairer *self, const lern_match_options *options, const l
         LERN_TRY(settle_doubts(self, run));
     }
     put_in_use(self, true);
-    if (matcher->count == 0 && lern_source_count(self->queries) > 0 && matcher->table->contents.rows > 0)
+    if (matcher->count == 0 && lern_source_count(self->sure.queries) > 0 && matcher->table->contents.rows > 0)
         return lern_fail(LERN_INVALID,
                          "no column is left to match on: each is blank, an id or a row counter");
     return LERN_OK;
 }
 
-lern_status lern_matcher_pair(lern_matcher *matcher, lern_source queries, const lern_match_options *options,
-                              const lern_run *run)
+lern_status lern_matcher_pair(lern_matcher *matcher, lern_row_source queries,
+                              const lern_match_options *options, const lern_run *run)
 {
-    pairer self = {.matcher = matcher, .queries = queries};
+    pairer self = {.matcher = matcher, .sure = {.matcher = matcher, .queries = queries}};
     const lern_status status = pair(&self, options, run);
     lern_free(self.all.items);
-    lern_folded_free(&self.folded);
+    lern_folded_free(&self.sure.folded);
     return status;
 }

@@ -13,7 +13,7 @@ enum {
     HASHED_BYTES = 256
 };
 
-size_t lern_sampled_row(lern_source source, size_t place, size_t size)
+size_t lern_sampled_row(lern_row_source source, size_t place, size_t size)
 {
     const size_t rows = lern_source_count(source), first = place * rows / size;
     return first + lern_scramble(place) % ((place + 1) * rows / size - first);
@@ -103,7 +103,7 @@ static void count_kinds(tally *seen, lern_text cell, size_t row)
     seen->codes += is_code(cell) && number == floor(number);
 }
 
-static lern_status count_cells(tally *seen, lern_source source, size_t column)
+static lern_status count_cells(tally *seen, lern_row_source source, size_t column)
 {
     const size_t size = lern_min(lern_source_count(source), SAMPLE);
     memset(seen, 0, sizeof *seen);
@@ -192,7 +192,7 @@ static lern_profile conclude(const tally *seen, size_t rows, lern_text name)
     return profile;
 }
 
-static lern_status profile_with(tally *seen, lern_source source, lern_profile *profiles)
+static lern_status profile_with(tally *seen, lern_row_source source, lern_profile *profiles)
 {
     const lern_texts *names = lern_source_names(source);
     size_t columns_with[LERN_MARKERS] = {0};
@@ -211,7 +211,7 @@ static lern_status profile_with(tally *seen, lern_source source, lern_profile *p
     return LERN_OK;
 }
 
-lern_status lern_profile_columns(lern_source source, lern_profile *profiles)
+lern_status lern_profile_columns(lern_row_source source, lern_profile *profiles)
 {
     tally *seen = lern_alloc(1, sizeof *seen);
     const lern_status status = seen ? profile_with(seen, source, profiles) : LERN_NO_MEMORY;

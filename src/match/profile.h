@@ -25,7 +25,7 @@ typedef struct lern_profile {
 } lern_profile;
 
 /* Fills one for each column. */
-lern_status lern_profile_columns(lern_source source, lern_profile *profiles);
+lern_status lern_profile_columns(lern_row_source source, lern_profile *profiles);
 
 /* The cell without outer spaces, or nothing if it stands for a blank. */
 lern_text lern_profile_clean(const lern_profile *profile, lern_text cell);

@@ -16,7 +16,7 @@ typedef struct lern_candidates {
 
 typedef struct lern_search {
     const lern_matcher *matcher;
-    lern_source queries;
+    lern_row_source queries;
     size_t first, count;
     bool sampled; /* spread over all the queries, and not from `first` on */
     size_t k;
@@ -26,6 +26,7 @@ typedef struct lern_search {
     /* Either may be NULL. */
     const uint32_t *rows;   /* the queries, in place of those from `first` on */
     const uint32_t *groups; /* for each row: none in a query's own is its candidate */
+    const lern_word_counts *word_counts;
 } lern_search;
 
 /* The most candidates that a query can have. */
@@ -33,8 +34,5 @@ size_t lern_search_width(const lern_search *search);
 
 /* In a team, each candidate is received by only one member. */
 lern_status lern_search_run(const lern_search *search, const lern_run *run);
-
-/* Runs it with a receiver that fills k hits for each query. */
-lern_status lern_search_hits(lern_search search, const lern_run *run, lern_hit *hits);
 
 #endif

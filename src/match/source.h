@@ -4,22 +4,22 @@
 
 #include "table/table.h"
 
-typedef struct lern_source {
+typedef struct lern_row_source {
     const lern_table *table;
     const lern_rows *rows; /* if not NULL, in place of the table */
-} lern_source;
+} lern_row_source;
 
-static inline size_t lern_source_count(lern_source source)
+static inline size_t lern_source_count(lern_row_source source)
 {
     return source.rows ? lern_rows_count(source.rows) : source.table->contents.rows;
 }
 
-static inline const lern_texts *lern_source_names(lern_source source)
+static inline const lern_texts *lern_source_names(lern_row_source source)
 {
     return source.rows ? &source.rows->names : &source.table->names;
 }
 
-static inline lern_status lern_source_cell(lern_source source, size_t row, size_t column, lern_text *cell)
+static inline lern_status lern_source_cell(lern_row_source source, size_t row, size_t column, lern_text *cell)
 {
     if (source.rows) {
         *cell = lern_rows_cell(source.rows, row, column);
@@ -31,6 +31,6 @@ static inline lern_status lern_source_cell(lern_source source, size_t row, size_
 
 /* The row at `place` in a sample of `size` that is spread over all of them. The offset within each stretch is
  * scrambled, as a fixed stride could fall in step with the rows. */
-size_t lern_sampled_row(lern_source source, size_t place, size_t size);
+size_t lern_sampled_row(lern_row_source source, size_t place, size_t size);
 
 #endif

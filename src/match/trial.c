@@ -1,14 +1,9 @@
 #include "match/trial.h"
 
 #include "base/team.h"
-#include "match/tuning.h"
 #include "table/hits.h"
 
 #include <string.h>
-
-enum {
-    CROWDS_READ = 64
-};
 
 static void record(void *context, const lern_candidates *found)
 {
@@ -26,15 +21,15 @@ static void record(void *context, const lern_candidates *found)
     }
 }
 
-lern_status lern_trial_run(lern_trial *trial, const lern_matcher *matcher, lern_source queries, size_t size,
-                           const lern_run *run)
+lern_status lern_trial_run(lern_trial *trial, const lern_matcher *matcher, lern_row_source queries,
+                           size_t size, const lern_run *run)
 {
-    const lern_search search = {.matcher = matcher,
-                                .queries = queries,
-                                .count = lern_min(size, lern_source_count(queries)),
-                                .sampled = true,
-                                .receive = record,
-                                .context = trial};
+    lern_search search = {.matcher = matcher,
+                          .queries = queries,
+                          .count = lern_min(size, lern_source_count(queries)),
+                          .sampled = true,
+                          .receive = record,
+                          .context = trial};
     *trial = (lern_trial){.matcher = matcher, .queries = search.count, .width = lern_search_width(&search)};
     trial->queries_per_row = (double)lern_source_count(queries) / (double)(matcher->table->contents.rows + 1);
     const size_t places = trial->queries * trial->width;
@@ -45,6 +40,8 @@ lern_status lern_trial_run(lern_trial *trial, const lern_matcher *matcher, lern_
     trial->leads = lern_alloc(trial->queries, sizeof *trial->leads);
     if (!trial->counts || !trial->rows || !trial->comparisons || !trial->ranked || !trial->leads)
         return LERN_NO_MEMORY;
+    LERN_TRY(lern_word_counts_new(&trial->word_counts, matcher));
+    search.word_counts = trial->word_counts;
     LERN_TRY(lern_search_run(&search, run));
     const lern_team *team = lern_team_of(run);
     if (team) {
@@ -57,6 +54,7 @@ lern_status lern_trial_run(lern_trial *trial, const lern_matcher *matcher, lern_
 
 void lern_trial_free(lern_trial *trial)
 {
+    lern_free(trial->word_counts);
     lern_free(trial->counts);
     lern_free(trial->rows);
     lern_free(trial->comparisons);
@@ -64,85 +62,34 @@ void lern_trial_free(lern_trial *trial)
     lern_free(trial->leads);
 }
 
-static void rank(lern_trial *trial)
+static double luck_of(const lern_trial *trial, size_t query, size_t rank)
 {
-    const double least_copy = trial->has_look_alikes ? LERN_LEAST_COPY : 0;
-    for (size_t query = 0; query < trial->queries; query++) {
-        lern_hit *ranked = trial->ranked + query * trial->width;
-        const lern_comparison *comparisons =
-            trial->comparisons + query * trial->width * trial->matcher->count;
-        for (size_t i = 0; i < trial->counts[query]; i++)
-            ranked[i] = (lern_hit){(int64_t)i,
-                                   lern_match_score(trial->matcher, comparisons + i * trial->matcher->count)};
-        lern_hits_sort(ranked, trial->counts[query]);
-        trial->leads[query] = lern_lead_of(ranked, trial->counts[query], least_copy);
-    }
+    unsigned surprise = 0;
+    for (size_t i = 0; i < trial->matcher->count; i++)
+        if (!trial->matcher->rules[i].is_skimmed)
+            surprise += lern_trial_comparison(trial, query, rank, i).surprise;
+    return lern_luck(trial->word_counts, surprise);
+}
+
+static void rank_query(lern_trial *trial, size_t query)
+{
+    const lern_matcher *matcher = trial->matcher;
+    lern_hit *ranked = trial->ranked + query * trial->width;
+    const lern_comparison *comparisons = trial->comparisons + query * trial->width * matcher->count;
+    for (size_t i = 0; i < trial->counts[query]; i++)
+        ranked[i] = (lern_hit){(int64_t)i, lern_match_score(matcher, comparisons + i * matcher->count)};
+    lern_hits_sort(ranked, trial->counts[query]);
+    lern_lead *lead = &trial->leads[query];
+    *lead = (lern_lead){.count = lern_min(trial->counts[query], LERN_MATCH_RESULTS)};
+    for (size_t rank = 0; rank < lead->count; rank++)
+        lead->scores[rank] = ranked[rank].score, lead->lucks[rank] = luck_of(trial, query, rank);
+    lern_find_rival(lead, matcher->within);
+}
+
+void lern_trial_rank(lern_trial *trial)
+{
+    for (size_t query = 0; query < trial->queries; query++)
+        rank_query(trial, query);
     trial->lines =
-        lern_draw_lines(trial->leads, trial->queries, trial->queries_per_row, trial->has_look_alikes);
-}
-
-static lern_status sketch_row(const lern_matcher *matcher, size_t row, lern_sketch *sketch)
-{
-    *sketch = (lern_sketch){0};
-    for (size_t column = 0; column < matcher->table->schema.columns; column++) {
-        lern_text cell = {0};
-        if (matcher->is_compared[column])
-            LERN_TRY(lern_source_cell((lern_source){.table = matcher->table}, row, column, &cell));
-        for (size_t i = 1; i < lern_min(cell.size, LERN_ROW_CELL_BYTES); i++) {
-            const unsigned place =
-                lern_sketch_place((uint8_t)cell.bytes[i - 1] | ' ', (uint8_t)cell.bytes[i] | ' ');
-            sketch->bits[place / 64] |= (uint64_t)1 << place % 64;
-        }
-    }
-    return LERN_OK;
-}
-
-/* Dice's measure of the first and last rows above a query's rival. */
-static lern_status measure_crowd(const lern_trial *trial, size_t query, double *likeness)
-{
-    lern_sketch first, last;
-    LERN_TRY(sketch_row(trial->matcher, trial->rows[lern_trial_place(trial, query, 0)], &first));
-    LERN_TRY(sketch_row(trial->matcher,
-                        trial->rows[lern_trial_place(trial, query, trial->leads[query].rival_rank - 1)],
-                        &last));
-    int shared = 0, all = 0;
-    for (size_t i = 0; i < sizeof first.bits / sizeof *first.bits; i++) {
-        shared += __builtin_popcountll(first.bits[i] & last.bits[i]);
-        all += __builtin_popcountll(first.bits[i]) + __builtin_popcountll(last.bits[i]);
-    }
-    *likeness = all ? 2.0 * shared / all : 1;
-    return LERN_OK;
-}
-
-/* A stranger called Novak fits every Novak about equally, and the rest far worse. That looks like a partner
- * with copies, and if it is believed then every query has one. */
-static lern_status find_look_alikes(lern_trial *trial)
-{
-    double partners = 0, crowded = 0, scores = 0, read = 0, likenesses = 0;
-    for (size_t query = 0; query < trial->queries; query++) {
-        const lern_lead *lead = &trial->leads[query];
-        partners += lead->chance;
-        if (lead->rival_rank < 2)
-            continue;
-        crowded += lead->chance, scores += lead->chance * lead->best;
-        if (lead->chance > 0.5 && read < CROWDS_READ) {
-            double likeness = 0;
-            LERN_TRY(measure_crowd(trial, query, &likeness));
-            likenesses += likeness, read++;
-        }
-    }
-    trial->has_look_alikes = crowded > LERN_CROWDED_SHARE * partners && scores < LERN_NEAR_CROWD * crowded &&
-                             likenesses < LERN_ALIKE_CROWD * read;
-    return LERN_OK;
-}
-
-lern_status lern_trial_rank(lern_trial *trial)
-{
-    rank(trial);
-    if (trial->has_look_alikes)
-        return LERN_OK;
-    LERN_TRY(find_look_alikes(trial));
-    if (trial->has_look_alikes)
-        rank(trial);
-    return LERN_OK;
+        lern_draw_lines(trial->leads, trial->queries, trial->queries_per_row, trial->matcher->within);
 }

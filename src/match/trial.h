@@ -8,7 +8,8 @@
 typedef struct lern_trial {
     const lern_matcher *matcher;
     size_t queries, width;
-    double queries_per_row;       /* of all the queries, and not just those tried */
+    double queries_per_row; /* of all the queries, and not just those tried */
+    lern_word_counts *word_counts;
     uint64_t *counts;             /* of each query's candidates */
     uint64_t *rows;               /* [query * width + candidate] */
     lern_comparison *comparisons; /* [(query * width + candidate) * pairings + pairing] */
@@ -17,16 +18,15 @@ typedef struct lern_trial {
     lern_hit *ranked; /* [query * width + rank], whose `row` is the candidate's place */
     lern_lead *leads; /* for each query */
     lern_lines lines;
-    bool has_look_alikes; /* many rows share a part, such as a surname, and so tie without being copies */
 } lern_trial;
 
 /* Free the trial even after a failure. */
-lern_status lern_trial_run(lern_trial *trial, const lern_matcher *matcher, lern_source queries, size_t size,
-                           const lern_run *run);
+lern_status lern_trial_run(lern_trial *trial, const lern_matcher *matcher, lern_row_source queries,
+                           size_t size, const lern_run *run);
 void lern_trial_free(lern_trial *trial);
 
 /* Scores by the matcher's present weights and rules, and judges which queries have partners. */
-lern_status lern_trial_rank(lern_trial *trial);
+void lern_trial_rank(lern_trial *trial);
 
 static inline size_t lern_trial_place(const lern_trial *trial, size_t query, size_t rank)
 {

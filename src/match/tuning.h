@@ -13,18 +13,30 @@
 
 /* A table up to this size is searched more finely, and for twice as many candidates. */
 #define LERN_SMALL_TABLE 20000
-#define LERN_FINE_FEATURES 128
+#define LERN_FINE_FEATURES 64
 #define LERN_FINE_SEARCH_WEIGHT 400.0
+/* Beyond the first few, those are compared only if they lag the best by less than this share of the features.
+ */
+#define LERN_FEWEST_CANDIDATES 12
+#define LERN_MOST_LAG 0.2
 
 /* Only the start of a long cell is compared. It says most, and the cost is the product of the lengths. */
 #define LERN_QUERY_CELL_BYTES 160
 #define LERN_ROW_CELL_BYTES 200
+
+/* A column of longer cells than this is prose. It is only skimmed, unless it starts with this much weight. */
+#define LERN_PROSE_BYTES 100
+#define LERN_MAIN_WEIGHT 0.4
 
 /* What is left of a fit if the word is in another column, the cell is not byte for byte the same, or it is
  * another number or date. */
 #define LERN_ELSEWHERE 0.75
 #define LERN_OTHER_BYTES 0.995
 #define LERN_OTHER_VALUE 0.75
+/* The same, if a code that fits less than the last has a sibling in the row. */
+#define LERN_SIBLING 0.7
+#define LERN_SIBLING_WITHIN 0.5
+#define LERN_FOUND_CODE 0.9
 /* The loss for each doubling by which the row's cell is longer. */
 #define LERN_LONGER_CELL 0.1
 
@@ -35,7 +47,11 @@
 #define LERN_BLANK_PLACE 0.15
 /* The least worth of a column in which partners always agree, where 1 is that of one in which rivals never
  * do. */
-#define LERN_VETO_WORTH 0.4
+#define LERN_AGREED_WORTH 0.4
+/* The share of a score that is lost for another number or date, where partners never have one. It falls to
+ * nothing where this share of them do. */
+#define LERN_VETO 0.5
+#define LERN_VETO_RATE 0.06
 /* Beyond this length, a value is no less likely to agree by chance. */
 #define LERN_TELLING_BYTES 40.0
 
@@ -43,12 +59,16 @@
 #define LERN_RIVAL_WEIGHT 3.0
 /* How much more a gap in a query's scores counts for each rank further down. */
 #define LERN_GAP_GROWTH 0.1
-/* The best candidates are look-alikes if, for this share of the supposed partners, they come in a crowd that
- * is neither this near to the query nor this alike. A copy must then score as much as the last. */
-#define LERN_CROWDED_SHARE 0.55
-#define LERN_NEAR_CROWD 0.8
-#define LERN_ALIKE_CROWD 0.85
-#define LERN_LEAST_COPY 0.85
+/* A candidate may be a copy of the best if luck explains it no more than this, and if, in another table than
+ * the query's, it has this share of the best's score. */
+#define LERN_COPY_LUCK 0.02
+#define LERN_LEAST_COPY 0.8
+/* The height of the strangers' curve at a fit that one row is expected to reach by luck. */
+#define LERN_LUCK_DENSITY 20.0
+/* A word that no other row has is fully surprising once its fit times this is 1. */
+#define LERN_RARE_WORD_LENIENCY 1.5
+/* What is left of the surprise at digits that two different numbers or dates share. */
+#define LERN_OTHER_VALUE_SURPRISE 0.5
 /* The least by which partners' mean score exceeds rivals'. */
 #define LERN_LEAST_LEAD 0.24
 /* The share of rows that pairing one to one is taken to leave free, at least. */

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/random.h"
 #include "kernel/kernel.h"
+#include "match/matcher.h"
 
 #include <lern/lern.h>
 
@@ -324,6 +325,19 @@ static void copies_in_a_batch_get_the_hits_that_they_would_alone(void **state)
     lern_rows_free(one);
 }
 
+static void a_query_gets_the_same_hits_whether_or_not_it_was_learnt_from(void **state)
+{
+    (void)state;
+    job *self = run_job("gftb", "GfTb", 100, NULL);
+    lern_known_answers *answers = &self->matcher->answers;
+    static lern_hit searched[PEOPLE * K];
+    assert_int_equal(answers->count, PEOPLE);
+    answers->count = 0;
+    assert_ok(lern_matcher_find(self->matcher, self->queries, K, NULL, searched));
+    assert_memory_equal(searched, self->hits, sizeof searched);
+    end_job(self);
+}
+
 static void one_to_one_takes_the_best_first(void **state)
 {
     (void)state;
@@ -409,17 +423,19 @@ static void any_allocation_may_fail(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_line_suits_any_share_of_partners),
-                                       cmocka_unit_test(counters_and_unrelated_ids_are_left_out),
-                                       cmocka_unit_test(split_and_renamed_columns_still_count),
-                                       cmocka_unit_test(a_common_null_is_a_blank),
-                                       cmocka_unit_test(an_exact_column_admits_only_its_equals),
-                                       cmocka_unit_test(given_columns_and_weights_are_obeyed),
-                                       cmocka_unit_test(nothing_but_the_tables_changes_an_answer),
-                                       cmocka_unit_test(copies_in_a_batch_get_the_hits_that_they_would_alone),
-                                       cmocka_unit_test(one_to_one_takes_the_best_first),
-                                       cmocka_unit_test(groups_of_any_size_are_found),
-                                       cmocka_unit_test(a_chain_does_not_fuse_its_ends),
-                                       cmocka_unit_test(any_allocation_may_fail)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_line_suits_any_share_of_partners),
+        cmocka_unit_test(counters_and_unrelated_ids_are_left_out),
+        cmocka_unit_test(split_and_renamed_columns_still_count),
+        cmocka_unit_test(a_common_null_is_a_blank),
+        cmocka_unit_test(an_exact_column_admits_only_its_equals),
+        cmocka_unit_test(given_columns_and_weights_are_obeyed),
+        cmocka_unit_test(nothing_but_the_tables_changes_an_answer),
+        cmocka_unit_test(copies_in_a_batch_get_the_hits_that_they_would_alone),
+        cmocka_unit_test(a_query_gets_the_same_hits_whether_or_not_it_was_learnt_from),
+        cmocka_unit_test(one_to_one_takes_the_best_first),
+        cmocka_unit_test(groups_of_any_size_are_found),
+        cmocka_unit_test(a_chain_does_not_fuse_its_ends),
+        cmocka_unit_test(any_allocation_may_fail)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

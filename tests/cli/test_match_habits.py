@@ -125,3 +125,24 @@ def test_a_list_finds_its_column_among_the_queries():
 
 def test_lists_of_consecutive_numbers_are_compared():
     assert partners({"order": range(1001, 1010)}, {"order": ["1003", "01005", "7777"]}) == [3, 5, 0]
+
+
+def test_numbers_that_the_table_has_no_place_for_are_left_out():
+    names = [" ".join(WORDS[i : i + 2]) for i in range(0, 20, 2)]
+    asked = {"title": names, "year": range(1810, 1950, 14), "price": [f"{i}.99" for i in range(10)]}
+    assert partners({"book": names[:7], "writer": WORDS[50:57]}, asked) == [*range(1, 8), 0, 0, 0]
+
+
+def test_a_word_in_prose_counts_beside_a_short_column():
+    prose = [" ".join([f"KX-{i}7B", *WORDS[100 + i : 120 + i]]) for i in range(40)]
+    lamps = [f"lamp {WORDS[i // 2]}" for i in range(20)]
+    asked = {"name": [lamps[1], lamps[19]], "notes": ["kx127b", "kx307b"]}
+    assert partners({"name": lamps, "notes": prose[11:31]}, asked) == [2, 20]
+
+
+def test_prose_without_spaces_is_still_aligned():
+    chance = random.Random(1)
+    prose = ["".join(chr(0x4E00 + chance.randrange(900)) for _ in range(60)) for _ in range(20)]
+    asked = {"name": WORDS[:20], "notes": [text[:20] + text[21:] for text in prose]}
+    result = match({"name": WORDS[:20], "notes": prose}, asked, "--explain")
+    assert min(map(float, result.column("score_notes"))) > 0.5
