@@ -28,6 +28,7 @@ const option *const patterns_recall_options[] = {
     NULL};
 
 enum {
+    ROWS_AT_ONCE = 256,
     BATCH_CUES = 1 << 14,
     BATCH_UNITS = 1 << 26 /* bounds memory when every unit answers */
 };
@@ -87,7 +88,7 @@ typedef struct recalling {
     writer *out;
     size_t batch_size;
     pattern_list cues, partners; /* the second are the answers, for familiarity */
-    buffer numbers, scratch, cells;
+    buffer numbers, scratch;
     lern_answers answers;
     uint64_t found;
 } recalling;
@@ -104,6 +105,21 @@ static int by_value(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
+/* Each of `order` is a sum, inverted, above a position. */
+static void write_ranks(const recalling *self, size_t index, const uint64_t *order, size_t first,
+                        size_t count)
+{
+    uint64_t cells[4 * ROWS_AT_ONCE], *cell = cells;
+    for (size_t i = first; i < first + count; i++) {
+        if (self->numbered)
+            *cell++ = ((const uint64_t *)self->numbers.bytes)[index];
+        *cell++ = i + 1;
+        *cell++ = ~order[i] >> 32;
+        *cell++ = (uint32_t)order[i];
+    }
+    write_rows_of_counts(self->out, cells, count);
+}
+
 /* Highest sum first, and then lowest position. */
 static void write_answer(recalling *self, size_t index)
 {
@@ -117,15 +133,9 @@ static void write_answer(recalling *self, size_t index)
     }
     if (!level)
         qsort(order, answer.count, sizeof *order, by_value);
-    uint64_t *cells = (uint64_t *)buffer_room(&self->cells, answer.count * 4 * sizeof *cells), *cell = cells;
-    for (size_t i = 0; i < answer.count; i++) {
-        if (self->numbered)
-            *cell++ = ((const uint64_t *)self->numbers.bytes)[index];
-        *cell++ = i + 1;
-        *cell++ = ~order[i] >> 32;
-        *cell++ = (uint32_t)order[i];
-    }
-    write_rows_of_counts(self->out, cells, answer.count);
+    for (size_t first = 0; first < answer.count; first += ROWS_AT_ONCE)
+        write_ranks(self, index, order, first,
+                    answer.count - first < ROWS_AT_ONCE ? answer.count - first : ROWS_AT_ONCE);
     self->found += answer.count;
 }
 
@@ -260,7 +270,6 @@ int patterns_recall(const arguments *given, const char *path)
     pattern_list_free(&self.partners);
     buffer_free(&self.numbers);
     buffer_free(&self.scratch);
-    buffer_free(&self.cells);
     lern_answers_free(&self.answers);
     lern_memory_free(memory);
     return self.found > 0 ? STATUS_DONE : STATUS_NOTHING_FOUND;

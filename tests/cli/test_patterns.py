@@ -165,6 +165,13 @@ def test_numbers_of_every_length_are_spelt():
         assert lern("size", "--units", "64", "--patterns", str(count)).column("patterns") == [str(count)]
 
 
+@pytest.mark.parametrize("ones", [256, 257, 600])
+def test_a_long_answer_is_whole(ones):
+    learn(f"7 -> {' '.join(map(str, range(ones)))}\n")
+    rows = lern("recall", "m.lern", "7").rows
+    assert [(int(row["rank"]), int(row["id"])) for row in rows] == list(enumerate(range(ones), 1))
+
+
 def test_random_patterns_follow_their_seed():
     lines = lern("random", "50", "--units", "12", "--ones", "10", "--seed", "1").out.splitlines()
     assert all(len(set(line.split()) & set(map(str, range(12)))) == 10 for line in lines[1:])
