@@ -56,7 +56,7 @@ class Results:
         try:
             yield
         except UnmeasurableError as error:
-            self.notes.append(f"Skipped: {work}: {error}")
+            self.notes.append(f"Skipped, in whole or part: {work}: {error}")
         except Exception as error:
             traceback.print_exc()
             self.notes.append(f"**Failed**: {work}: {error}")
