@@ -188,7 +188,7 @@ static lern_status check_block(void *context, size_t task, unsigned worker)
     lern_learner learner = {0};
     lern_status status = check_shapes(stored, &table->schema, &learner.folded);
     if (status == LERN_OK)
-        status = lern_block_learn(&learnt, &table->schema, &learner);
+        status = lern_block_learn(&learnt, &table->schema, NULL, &learner);
     if (status == LERN_OK)
         status = compare_blocks(stored, &learnt);
     for (size_t part = 0; part < LERN_BLOCK_PARTS; part++)

@@ -49,15 +49,36 @@ static inline lern_status find_slot(const lern_matrix *matrix, lern_key key, ler
     return lern_file_damaged(matrix->file, "a matrix has no room in its directory");
 }
 
-static lern_status verify_row(const lern_matrix *matrix, lern_matrix_slot slot)
+/* Gives the bytes of a slot's row, and whether they lie within the matrix. */
+static inline bool measure_row(const lern_matrix *matrix, lern_matrix_slot slot, size_t *size)
 {
     const bool list = lern_row_is_list(slot.ones, matrix->columns);
     const size_t start = (size_t)slot.start * sizeof(uint16_t);
-    const size_t size =
-        list ? slot.ones * sizeof(uint16_t) : lern_bitmap_words(matrix->columns) * sizeof(uint64_t);
-    if (start + size > matrix->data.size || (!list && start % LERN_ALIGNMENT))
-        return lern_file_damaged(matrix->file, "a row lies outside its matrix");
-    return lern_file_verify(matrix->file, (const char *)matrix->data.bytes + start, size);
+    *size = list ? slot.ones * sizeof(uint16_t) : lern_bitmap_words(matrix->columns) * sizeof(uint64_t);
+    return start + *size <= matrix->data.size && (list || start % LERN_ALIGNMENT == 0);
+}
+
+static const char stray_row[] = "a row lies outside its matrix";
+
+static lern_status verify_row(const lern_matrix *matrix, lern_matrix_slot slot)
+{
+    size_t size = 0;
+    if (!measure_row(matrix, slot, &size))
+        return lern_file_damaged(matrix->file, stray_row);
+    return lern_file_verify(matrix->file, (const uint16_t *)matrix->data.bytes + slot.start, size);
+}
+
+lern_status lern_matrix_verify(const lern_matrix *matrix)
+{
+    if (!matrix->file)
+        return LERN_OK;
+    LERN_TRY(lern_file_verify(matrix->file, matrix->directory.bytes, matrix->directory.size));
+    const lern_matrix_slot *slots = matrix->directory.bytes;
+    for (size_t i = 0, total = 0, size = 0; i < matrix->directory.size / sizeof *slots; i++)
+        if (!measure_row(matrix, slots[i], &size) || slots[i].ones > matrix->columns ||
+            (total += size) > matrix->data.size)
+            return lern_file_damaged(matrix->file, stray_row);
+    return lern_file_verify(matrix->file, matrix->data.bytes, matrix->data.size);
 }
 
 lern_status lern_matrix_select(const lern_matrix *matrix, const lern_key *keys, size_t count, lern_row *rows)

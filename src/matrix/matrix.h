@@ -39,11 +39,32 @@ typedef struct lern_matrix {
     size_t columns;
 } lern_matrix;
 
+/* No two keys have the same. */
+static inline uint64_t lern_key_hash(lern_key key)
+{
+    return (key ^ key >> 29) * 0x9E3779B97F4A7C15U;
+}
+
 static inline size_t lern_matrix_home(lern_key key, size_t slots)
 {
-    const uint64_t mixed = (key ^ key >> 29) * 0x9E3779B97F4A7C15U;
-    return (size_t)(((mixed >> 32) * slots) >> 32);
+    return (size_t)(((lern_key_hash(key) >> 32) * slots) >> 32);
 }
+
+/* As they are written. */
+static inline size_t lern_directory_slots(size_t rows)
+{
+    return 2 * rows + 1;
+}
+
+/* Bitmaps are written an odd number of lines apart, so that the rows of a sum do not fall in the same cache
+ * sets. This is in units of two bytes. */
+static inline size_t lern_bitmap_units(size_t columns)
+{
+    return (lern_bitmap_words(columns) | LERN_LINE_WORDS) * (sizeof(uint64_t) / sizeof(uint16_t));
+}
+
+/* Verifies all of a mapped matrix, so that it may be read without further checks on its slots. */
+lern_status lern_matrix_verify(const lern_matrix *matrix);
 
 /* Looks up a row for each key, with weight 1, and verifies its data. */
 lern_status lern_matrix_select(const lern_matrix *matrix, const lern_key *keys, size_t count, lern_row *rows);

@@ -1,4 +1,5 @@
-/* Changing a table. The segments that a change touches are learnt again, and the others are kept. */
+/* Changing a table. The segments that a change touches are made again, and the others are kept. Their
+ * phrases are not coded again: each row takes its column of the old matrix with it. */
 #include "table/change.h"
 
 #include "base/text.h"
@@ -14,6 +15,7 @@ typedef struct revision {
     lern_contents contents;
     lern_texts cells; /* of the rows that are still to be learnt */
     LERN_ARRAY(uint64_t) numbers;
+    LERN_ARRAY(lern_origin) origins;
     uint64_t next_number;
 } revision;
 
@@ -25,7 +27,8 @@ static revision begin(lern_table *table, const lern_run *run)
 
 static lern_status learn_waiting(revision *self)
 {
-    const lern_lesson lesson = {.cells = &self->cells, .numbers = self->numbers.items};
+    const lern_lesson lesson = {
+        .cells = &self->cells, .numbers = self->numbers.items, .origins = self->origins.items};
     if (self->numbers.count)
         LERN_TRY(lern_segments_learn(&self->contents, &self->table->schema, &lesson, self->run));
     self->cells.bytes.count = self->cells.ends.count = self->numbers.count = 0;
@@ -40,19 +43,40 @@ static lern_status keep_segment(revision *self, lern_segment *segment)
     return LERN_OK;
 }
 
-/* Follows a row's cells. */
-static lern_status end_row(revision *self, uint64_t number)
+/* For the rows that are to be added next. None has an origin yet. */
+static lern_status make_room(revision *self, size_t rows)
 {
-    LERN_TRY(LERN_RESERVE(self->numbers, self->numbers.count + 1));
-    self->numbers.items[self->numbers.count++] = number;
+    LERN_TRY(LERN_RESERVE(self->numbers, self->numbers.count + rows));
+    LERN_TRY(LERN_RESERVE(self->origins, self->numbers.count + rows));
+    memset(self->origins.items + self->numbers.count, 0, rows * sizeof(lern_origin));
     return LERN_OK;
 }
 
-static lern_status copy_cells(lern_texts *cells, const lern_segment *segment, size_t row)
+static lern_status note_origins(lern_origin *origins, const lern_segment *segment)
+{
+    for (const lern_block *block = segment->blocks; block < segment->blocks + segment->block_count; block++)
+        for (size_t column = 0; block->header.shape == LERN_PHRASES && column < block->header.columns;
+             column++) {
+            size_t row = 0;
+            LERN_TRY(lern_block_row(block, column, &row));
+            origins[row] = (lern_origin){block, column};
+        }
+    return LERN_OK;
+}
+
+/* How a segment's rows are taken. {0} takes them all as they are. */
+typedef struct taking {
+    const int64_t *skipped; /* rows of its table, which rise and may repeat */
+    size_t skipped_count;
+    const int *places; /* for a segment of another table: where that has each column */
+    bool is_recoded;   /* if its matrices are of no use */
+} taking;
+
+static lern_status copy_cells(lern_texts *cells, const lern_segment *segment, size_t row, const int *places)
 {
     for (size_t column = 0; column < segment->columns; column++) {
         lern_text cell = {0};
-        LERN_TRY(lern_segment_cell(segment, row, column, &cell));
+        LERN_TRY(lern_segment_cell(segment, row, places ? (size_t)places[column] : column, &cell));
         if (segment->file && lern_text_valid_size(cell) != cell.size)
             return lern_stored_status(segment, LERN_INVALID);
         LERN_TRY(lern_texts_add(cells, &cell, 1));
@@ -60,13 +84,25 @@ static lern_status copy_cells(lern_texts *cells, const lern_segment *segment, si
     return LERN_OK;
 }
 
-static lern_status relearn_rows(revision *self, const lern_segment *segment, size_t first, size_t end)
+static lern_status take_rows(revision *self, const lern_segment *segment, taking how)
 {
-    for (size_t row = first; row < end; row++) {
-        uint64_t number = 0;
-        LERN_TRY(copy_cells(&self->cells, segment, row));
-        LERN_TRY(lern_segment_number(segment, row, &number));
-        LERN_TRY(end_row(self, number));
+    LERN_TRY(make_room(self, segment->rows));
+    lern_origin *const origins = self->origins.items + self->numbers.count;
+    if (!how.is_recoded)
+        LERN_TRY(note_origins(origins, segment));
+    for (size_t row = 0, passed = 0; row < segment->rows; row++) {
+        const size_t before = passed;
+        while (passed < how.skipped_count && (size_t)how.skipped[passed] == segment->first_row + row)
+            passed++;
+        if (passed > before)
+            continue;
+        uint64_t *number = &self->numbers.items[self->numbers.count];
+        LERN_TRY(copy_cells(&self->cells, segment, row, how.places));
+        if (how.places)
+            *number = self->next_number++;
+        else
+            LERN_TRY(lern_segment_number(segment, row, number));
+        self->origins.items[self->numbers.count++] = origins[row];
     }
     return LERN_OK;
 }
@@ -101,6 +137,7 @@ static lern_status end(revision *self, lern_status status)
     pthread_rwlock_unlock(&table->lock);
     lern_texts_free(&self->cells);
     lern_free(self->numbers.items);
+    lern_free(self->origins.items);
     return status;
 }
 
@@ -120,7 +157,7 @@ static lern_status place_columns(const lern_table *table, const lern_texts *name
 }
 
 /* New rows absorb the last segments until each is at least twice the next. So segments stay few, and a row
- * is learnt again only about twenty times, however the table grows. */
+ * is moved only about twenty times, however the table grows. */
 static size_t segments_to_keep(const lern_contents *contents, size_t rows)
 {
     size_t kept = contents->segments.count;
@@ -134,36 +171,49 @@ static size_t segments_to_keep(const lern_contents *contents, size_t rows)
     return kept;
 }
 
-static lern_status append(revision *self, const lern_texts *names, const lern_texts *cells)
+static lern_status begin_adding(revision *self, size_t rows)
 {
     const lern_contents *old = &self->table->contents;
-    const size_t columns = self->table->schema.columns, rows = cells->ends.count / names->ends.count;
-    int places[LERN_MAX_COLUMNS];
-    LERN_TRY(place_columns(self->table, names, places));
     if (rows > UINT64_MAX - self->next_number)
         return lern_fail(LERN_TOO_LARGE, "the table has run out of row numbers");
     const size_t kept = segments_to_keep(old, rows);
     for (size_t i = 0; i < old->segments.count; i++) {
         lern_segment *segment = old->segments.items[i];
-        LERN_TRY(i < kept ? keep_segment(self, segment) : relearn_rows(self, segment, 0, segment->rows));
+        LERN_TRY(i < kept ? keep_segment(self, segment) : take_rows(self, segment, (taking){0}));
     }
-    for (size_t row = 0; row < rows; row++) {
-        for (size_t column = 0; column < columns; column++) {
-            const lern_text cell = lern_texts_at(cells, row * columns + (size_t)places[column]);
+    return LERN_OK;
+}
+
+static lern_status end_adding(revision *self)
+{
+    const size_t old_rows = self->table->contents.rows;
+    const lern_status status = learn_waiting(self);
+    if (status == LERN_INVALID && old_rows)
+        return lern_fail(status, "%s (the new rows count from %zu)", lern_error(), old_rows + 1);
+    return status;
+}
+
+static lern_status append(revision *self, const lern_rows *rows)
+{
+    const size_t count = lern_rows_count(rows);
+    int places[LERN_MAX_COLUMNS];
+    LERN_TRY(place_columns(self->table, &rows->names, places));
+    LERN_TRY(begin_adding(self, count));
+    LERN_TRY(make_room(self, count));
+    for (size_t row = 0; row < count; row++) {
+        for (size_t column = 0; column < self->table->schema.columns; column++) {
+            const lern_text cell = lern_rows_cell(rows, row, (size_t)places[column]);
             LERN_TRY(lern_texts_add(&self->cells, &cell, 1));
         }
-        LERN_TRY(end_row(self, self->next_number++));
+        self->numbers.items[self->numbers.count++] = self->next_number++;
     }
-    const lern_status status = learn_waiting(self);
-    if (status == LERN_INVALID && old->rows)
-        return lern_fail(status, "%s (the new rows count from %zu)", lern_error(), old->rows + 1);
-    return status;
+    return end_adding(self);
 }
 
 lern_status lern_table_append(lern_table *table, const lern_rows *rows, const lern_run *run)
 {
     revision change = begin(table, run);
-    return end(&change, append(&change, &rows->names, &rows->cells));
+    return end(&change, append(&change, rows));
 }
 
 static lern_status check_role(const lern_table *table, int column, const lern_table *other, int other_column,
@@ -178,29 +228,35 @@ static lern_status check_role(const lern_table *table, int column, const lern_ta
                      LERN_QUOTE(name), LERN_QUOTE(other_name));
 }
 
-static lern_status copy_table(lern_texts *cells, const lern_contents *contents)
+static lern_status merge(revision *self, const lern_table *other)
 {
-    for (size_t i = 0; i < contents->segments.count; i++)
-        for (size_t row = 0; row < contents->segments.items[i]->rows; row++)
-            LERN_TRY(copy_cells(cells, contents->segments.items[i], row));
-    return LERN_OK;
+    const lern_table *table = self->table;
+    LERN_TRY(check_role(table, table->schema.id_column, other, other->schema.id_column, "id"));
+    LERN_TRY(check_role(table, table->schema.prior_column, other, other->schema.prior_column, "prior"));
+    int places[LERN_MAX_COLUMNS];
+    LERN_TRY(place_columns(table, &other->names, places));
+    taking how = {.places = places,
+                  .is_recoded = memcmp(&table->schema, &other->schema, sizeof table->schema) != 0};
+    for (size_t column = 0; column < table->schema.columns; column++)
+        how.is_recoded |= (size_t)places[column] != column;
+    LERN_TRY(begin_adding(self, other->contents.rows));
+    for (size_t i = 0; i < other->contents.segments.count; i++)
+        LERN_TRY(take_rows(self, other->contents.segments.items[i], how));
+    return end_adding(self);
 }
 
 lern_status lern_table_merge(lern_table *table, const lern_table *other, const lern_run *run)
 {
-    LERN_TRY(check_role(table, table->schema.id_column, other, other->schema.id_column, "id"));
-    LERN_TRY(check_role(table, table->schema.prior_column, other, other->schema.prior_column, "prior"));
-    /* Copying first means that no thread holds two tables' locks. */
-    lern_texts cells = {0};
-    lern_table_begin_reading(other);
-    lern_status status = copy_table(&cells, &other->contents);
-    lern_table_end_reading(other);
-    if (status == LERN_OK) {
-        revision change = begin(table, run);
-        status = end(&change, append(&change, &other->names, &cells));
-    }
-    lern_texts_free(&cells);
-    return status;
+    /* Two tables are locked in the order of their addresses, so merges in both directions cannot deadlock. */
+    if ((uintptr_t)other < (uintptr_t)table)
+        lern_table_begin_reading(other);
+    revision change = begin(table, run);
+    if ((uintptr_t)other > (uintptr_t)table)
+        lern_table_begin_reading(other);
+    const lern_status status = merge(&change, other);
+    if (other != table)
+        lern_table_end_reading(other);
+    return end(&change, status);
 }
 
 static int rising(const void *a, const void *b)
@@ -219,12 +275,10 @@ static lern_status forget(revision *self, const lern_text *ids, size_t count, in
     const lern_contents *old = &self->table->contents;
     for (size_t i = 0, next = 0; i < old->segments.count; i++) {
         lern_segment *segment = old->segments.items[i];
-        size_t from = 0;
-        for (; next < count && (size_t)rows[next] < segment->first_row + segment->rows; next++) {
-            LERN_TRY(relearn_rows(self, segment, from, (size_t)rows[next] - segment->first_row));
-            from = (size_t)rows[next] - segment->first_row + 1;
-        }
-        LERN_TRY(from ? relearn_rows(self, segment, from, segment->rows) : keep_segment(self, segment));
+        taking how = {.skipped = rows + next};
+        for (; next < count && (size_t)rows[next] < segment->first_row + segment->rows; next++)
+            how.skipped_count++;
+        LERN_TRY(how.skipped_count ? take_rows(self, segment, how) : keep_segment(self, segment));
         LERN_TRY(learn_waiting(self));
     }
     return LERN_OK;
@@ -248,7 +302,7 @@ static lern_status refold(revision *self)
         lern_segment *segment = old->segments.items[i];
         const lern_segment_header *header = segment->parts[LERN_SEGMENT_HEADER].bytes;
         LERN_TRY(header->is_ascii ? keep_segment(self, segment)
-                                  : relearn_rows(self, segment, 0, segment->rows));
+                                  : take_rows(self, segment, (taking){.is_recoded = true}));
         LERN_TRY(learn_waiting(self));
     }
     return LERN_OK;

@@ -73,6 +73,11 @@ static lern_status read_priors(lern_segment *segment, size_t column, size_t rows
     return LERN_OK;
 }
 
+static const lern_origin *origins_of(const learning *work, const lern_segment *segment)
+{
+    return work->lesson->origins ? work->lesson->origins + segment->first_row : NULL;
+}
+
 static lern_status plan_segment(void *context, size_t task, unsigned worker)
 {
     const learning *work = context;
@@ -81,13 +86,14 @@ static lern_status plan_segment(void *context, size_t task, unsigned worker)
     if (work->schema->prior_column >= 0)
         LERN_TRY(
             read_priors(segment, (size_t)work->schema->prior_column, work->rows_before + segment->first_row));
-    return lern_blocks_plan(segment, work->schema, &work->learners[worker]);
+    return lern_blocks_plan(segment, work->schema, origins_of(work, segment), &work->learners[worker]);
 }
 
 static lern_status learn_block(void *context, size_t task, unsigned worker)
 {
     const learning *work = context;
-    return lern_block_learn(work->blocks.items[task], work->schema, &work->learners[worker]);
+    lern_block *block = work->blocks.items[task];
+    return lern_block_learn(block, work->schema, origins_of(work, block->segment), &work->learners[worker]);
 }
 
 static lern_status run_stage(learning *work, lern_stage stage, size_t tasks, lern_task task)

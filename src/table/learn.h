@@ -2,12 +2,14 @@
 #ifndef LERN_TABLE_LEARN_H
 #define LERN_TABLE_LEARN_H
 
+#include "table/blocks.h"
 #include "table/table.h"
 
 /* Rows in the order of the schema's columns. */
 typedef struct lern_lesson {
     const lern_texts *cells;
-    const uint64_t *numbers; /* or NULL, to count from `first_number` */
+    const uint64_t *numbers;    /* or NULL, to count from `first_number` */
+    const lern_origin *origins; /* or NULL, if every row is new */
     uint64_t first_number;
     size_t rows_elsewhere; /* that lower ranks of a team have, for messages */
 } lern_lesson;

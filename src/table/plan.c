@@ -20,6 +20,7 @@ enum {
 
 /* For each row, and then for each class. */
 typedef struct sorting {
+    const lern_origin *origins; /* or NULL */
     uint8_t *classes;
     uint64_t *keys;
     uint32_t *order;
@@ -35,6 +36,8 @@ static lern_status classify(const lern_segment *segment, const lern_schema *sche
         return LERN_OK;
     const size_t column = lern_first_searched(schema);
     for (size_t row = 0; row < segment->rows; row++) {
+        if (rows->origins && rows->origins[row].block)
+            continue;
         lern_text cell = {0};
         LERN_TRY(lern_learner_fold(learner, segment, row, column, &cell));
         const lern_letters letters = lern_folded_from(&learner->folded, 0);
@@ -64,18 +67,32 @@ static void sort_by_class(sorting *rows, size_t count)
 
 typedef LERN_ARRAY(lern_block) block_list;
 
-/* Divides rows among as few blocks as hold them, of about equal widths. */
+/* Takes fewer rows if that leaves an older block whole, which is then read once, and maybe just copied. */
+static size_t end_at_origin(const lern_origin *origins, const uint32_t *rows, size_t taken)
+{
+    size_t end = taken;
+    while (end > 0 && origins[rows[end]].block &&
+           lern_origin_follows(origins[rows[end]], origins[rows[end - 1]]))
+        end--;
+    return end ? end : taken;
+}
+
+/* Divides rows among as few blocks as hold them, of about equal widths unless they have origins. */
 static lern_status add_blocks(block_list *blocks, const lern_segment *segment, lern_block_header header,
-                              const uint32_t *rows, size_t count, size_t widest)
+                              const uint32_t *rows, size_t count, size_t widest, const lern_origin *origins)
 {
     const uint32_t *bounds = segment->parts[LERN_SEGMENT_BOUNDS].bytes;
     while (count) {
-        const size_t pieces = (count - 1) / widest + 1, share = (count - 1) / pieces + 1;
+        const size_t pieces = (count - 1) / widest + 1;
+        const size_t share =
+            origins && origins[rows[0]].block ? lern_min(count, widest) : (count - 1) / pieces + 1;
         size_t taken = 0;
         for (size_t bytes = 0; taken < share && bytes < BLOCK_BYTES; taken++) {
             const uint32_t *cells = bounds + rows[taken] * segment->columns;
             bytes += cells[segment->columns] - cells[0] + segment->columns;
         }
+        if (origins && taken < count)
+            taken = end_at_origin(origins, rows, taken);
         LERN_TRY(LERN_RESERVE(*blocks, blocks->count + 1));
         uint32_t *copy = lern_alloc(taken, sizeof *copy);
         if (!copy)
@@ -99,17 +116,19 @@ static lern_status divide(block_list *blocks, const lern_segment *segment, const
                                 __builtin_popcount(rows->alphabets[kind]) >= FEWEST_BUNCHED_LETTERS;
         if (is_bunched)
             LERN_TRY(lern_words_order(rows->order + start, count, rows->keys));
-        LERN_TRY(
-            add_blocks(blocks, segment, (lern_block_header){.shape = LERN_WORDS, .length = (uint16_t)length},
-                       rows->order + start, count, is_bunched ? LERN_MAX_COLUMNS_AT_ONCE : LERN_MOST_SINGLY));
+        LERN_TRY(add_blocks(
+            blocks, segment, (lern_block_header){.shape = LERN_WORDS, .length = (uint16_t)length},
+            rows->order + start, count, is_bunched ? LERN_MAX_COLUMNS_AT_ONCE : LERN_MOST_SINGLY, NULL));
     }
     return add_blocks(blocks, segment, (lern_block_header){.shape = LERN_PHRASES}, rows->order + start,
-                      segment->rows - start, LERN_MAX_COLUMNS_AT_ONCE);
+                      segment->rows - start, LERN_MAX_COLUMNS_AT_ONCE, rows->origins);
 }
 
-lern_status lern_blocks_plan(lern_segment *segment, const lern_schema *schema, lern_learner *learner)
+lern_status lern_blocks_plan(lern_segment *segment, const lern_schema *schema, const lern_origin *origins,
+                             lern_learner *learner)
 {
-    sorting rows = {.classes = lern_alloc(segment->rows, sizeof *rows.classes),
+    sorting rows = {.origins = origins,
+                    .classes = lern_alloc(segment->rows, sizeof *rows.classes),
                     .keys = lern_alloc(segment->rows, sizeof *rows.keys),
                     .order = lern_alloc(segment->rows, sizeof *rows.order)};
     lern_status status =

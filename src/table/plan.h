@@ -4,7 +4,9 @@
 
 #include "table/blocks.h"
 
-/* Gives a segment that has its cells its blocks, each with only its shape, length and rows. */
-lern_status lern_blocks_plan(lern_segment *segment, const lern_schema *schema, lern_learner *learner);
+/* Gives a segment that has its cells its blocks, each with only its shape, length and rows. `origins`
+ * is as for lern_block_learn. */
+lern_status lern_blocks_plan(lern_segment *segment, const lern_schema *schema, const lern_origin *origins,
+                             lern_learner *learner);
 
 #endif

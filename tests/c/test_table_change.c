@@ -2,6 +2,7 @@
 #include "tables.h"
 
 #include "base/io.h"
+#include "matrix/splice.h"
 #include "table/table.h"
 
 #include <errno.h>
@@ -68,6 +69,15 @@ static void forget_some(lern_table *table, model *plain, size_t count, lern_rand
         assert_int_equal(find(table, ids[i].text), -1);
 }
 
+/* This learns each block from its text, and compares every one of its matrix. */
+static void assert_checks(const lern_table *table)
+{
+    const line path = scratch_path();
+    assert_ok(lern_table_save(table, path.text, NULL));
+    assert_ok(lern_check_file(path.text, NULL));
+    assert_return_code(unlink(path.text), 0);
+}
+
 static void assert_as_afresh(const lern_table *table, const model *plain, lern_random *random)
 {
     lern_table *fresh = learn(rows_from(plain, 0));
@@ -112,7 +122,9 @@ static void any_changes_answer_as_a_table_learnt_afresh(void **state)
                 assert_ok(lern_table_append(table, rows, NULL));
                 lern_rows_free(rows);
             } else if (action < 3) {
-                lern_table *other = learn_as(more_rows(&plain, size), LERN_CODE_TRIPLES);
+                lern_table *other =
+                    learn_as(more_rows(&plain, size), step % 3 ? LERN_CODE_AUTO : LERN_CODE_TRIPLES);
+                other = step % 2 ? reopen(other) : other;
                 assert_ok(lern_table_merge(table, other, NULL));
                 lern_table_free(other);
             } else if (action < 6) {
@@ -121,9 +133,130 @@ static void any_changes_answer_as_a_table_learnt_afresh(void **state)
                 table = reopen(table);
             }
             assert_as_afresh(table, &plain, &random);
+            if (step % 5 == 4)
+                assert_checks(table);
         }
         lern_table_free(table);
     }
+}
+
+static void forget_by_chance(lern_table *table, uint32_t percent, lern_random *random)
+{
+    const size_t rows = table->contents.rows;
+    lern_text *ids = test_calloc(rows, sizeof *ids);
+    size_t count = 0;
+    for (size_t row = 0; row < rows; row++) {
+        lern_text cells[MOST_FIELDS];
+        assert_ok(lern_table_row(table, row, cells, NULL));
+        ids[count] = cells[table->schema.id_column];
+        count += lern_random_below(random, 100) < percent;
+    }
+    assert_ok(lern_table_forget(table, ids, count, NULL));
+    assert_int_equal(table->contents.rows, rows - count);
+    test_free(ids);
+}
+
+/* Rows of the matrix turn from lists to bitmaps and back, and blocks are copied, joined and extended. */
+static void wide_blocks_are_carried_over_and_stay_few(void **state)
+{
+    (void)state;
+    const char *header = "name|id|city";
+    const struct {
+        size_t merged, appended;
+        uint32_t percent_forgotten;
+        size_t phrase_blocks;
+    } steps[] = {{.merged = 700, .phrase_blocks = 1},
+                 {.percent_forgotten = 1, .phrase_blocks = 1},
+                 {.appended = 3000, .phrase_blocks = 1},
+                 {.merged = LERN_MAX_COLUMNS_AT_ONCE, .phrase_blocks = 2},
+                 {.percent_forgotten = 97, .phrase_blocks = 1}};
+    lern_random random = {1};
+    lern_table *table = learn(random_rows(&random, header, 0, 900));
+    for (size_t i = 0; i < COUNT(steps); i++) {
+        lern_rows *rows = random_rows(&random, header, (i + 1) << 20, steps[i].merged + steps[i].appended);
+        if (steps[i].merged) {
+            lern_table *other = learn(rows);
+            assert_ok(lern_table_merge(table, other, NULL));
+            lern_table_free(other);
+        } else {
+            assert_ok(lern_table_append(table, rows, NULL));
+            lern_rows_free(rows);
+        }
+        forget_by_chance(table, steps[i].percent_forgotten, &random);
+        assert_int_equal(table->contents.blocks[LERN_PHRASES].count, steps[i].phrase_blocks);
+        assert_checks(table);
+        table = i % 2 ? table : reopen(table);
+    }
+    lern_table_free(table);
+}
+
+static void a_merged_table_may_have_its_columns_in_another_order(void **state)
+{
+    (void)state;
+    lern_table *table = learn(rows_of("id|name|city", LIST("a|Ada|London")));
+    lern_table *other = learn(rows_of("id|city|name", LIST("b|Paris|Bo")));
+    assert_ok(lern_table_merge(table, other, NULL));
+    assert_checks(table);
+    lern_hit hits[TEN];
+    assert_ok(ask(table, "2=Paris", NULL, hits));
+    assert_true(hits[0].row == 1 && hits[0].score == 1);
+    lern_table_free(table);
+    lern_table_free(other);
+}
+
+static void assert_same_span(lern_span a, lern_span b)
+{
+    assert_int_equal(a.size, b.size);
+    assert_memory_equal(a.bytes, b.bytes, a.size);
+    lern_free((void *)a.bytes);
+    lern_free((void *)b.bytes);
+}
+
+static void splicing_ignores_the_order_of_a_directory(void **state)
+{
+    (void)state;
+    lern_random random = {1};
+    lern_table *table = learn(random_rows(&random, "name|city", 0, 100));
+    const bool kept[100] = {[3] = true, true, [60] = true};
+    const lern_piece piece = {lern_block_matrix(table->contents.blocks[LERN_PHRASES].items[0]), kept};
+    lern_matrix first, second;
+    uint64_t ones = 0;
+    assert_ok(lern_matrix_splice(&first, &ones, &piece, 1));
+    lern_matrix_slot *slots = (lern_matrix_slot *)piece.matrix.directory.bytes;
+    for (size_t left = piece.matrix.directory.size / sizeof *slots; left > 1; left--) {
+        const size_t other = lern_random_below(&random, (uint32_t)left);
+        const lern_matrix_slot moved = slots[other];
+        slots[other] = slots[left - 1];
+        slots[left - 1] = moved;
+    }
+    assert_ok(lern_matrix_splice(&second, &ones, &piece, 1));
+    assert_true(ones > 0 && second.columns == 3);
+    assert_same_span(first.directory, second.directory);
+    assert_same_span(first.data, second.data);
+    lern_table_free(table);
+}
+
+/* Each part is long enough to have a page of its own. */
+static void damage_is_never_carried_over(void **state)
+{
+    (void)state;
+    lern_random random = {1};
+    lern_table *whole = learn(random_rows(&random, "name|id|city", 0, 3000));
+    const image file = image_of(whole);
+    for (size_t part = 0; part < LERN_BLOCK_PARTS; part++) {
+        const lern_span span = whole->contents.blocks[LERN_PHRASES].items[0]->parts[part];
+        char *start = memmem(file.bytes, file.size, span.bytes, span.size);
+        lern_table *damaged = NULL, *empty = learn(new_rows("name|id|city"));
+        start[span.size / 2] ^= 1;
+        assert_ok(lern_table_unpack(&damaged, file.bytes, file.size));
+        start[span.size / 2] ^= 1;
+        assert_fails(lern_table_merge(empty, damaged, NULL), LERN_DAMAGED, "checksum");
+        assert_fails(lern_table_forget(damaged, &(lern_text){"#7#", 3}, 1, NULL), LERN_DAMAGED, "checksum");
+        lern_table_free(damaged);
+        lern_table_free(empty);
+    }
+    test_free(file.bytes);
+    lern_table_free(whole);
 }
 
 static lern_status append(lern_table *table, const char *header, const char *const *texts)
@@ -167,6 +300,31 @@ static void nothing_of_a_forgotten_row_is_in_the_file(void **state)
     test_free(after.bytes);
     lern_table_free(table);
     lern_table_free(other);
+}
+
+static lern_table *learn_and_forget(uint64_t secret)
+{
+    lern_random kept = {1}, forgotten = {secret};
+    lern_rows *rows = new_rows("name|id|city");
+    for (size_t row = 0; row < 1500; row++)
+        add_row(rows, random_row(row % 400 ? &kept : &forgotten, "name|id|city", row).text);
+    lern_table *table = learn(rows);
+    assert_ok(forget(table, "#0#|#400#|#800#|#1200#"));
+    return table;
+}
+
+static void forgotten_rows_leave_no_trace_in_the_layout(void **state)
+{
+    (void)state;
+    lern_table *table = learn_and_forget(2);
+    const image expected = image_of(table);
+    for (uint64_t secret = 3; secret < 6; secret++) {
+        lern_table *other = learn_and_forget(secret);
+        assert_same_file(other, expected);
+        lern_table_free(other);
+    }
+    test_free(expected.bytes);
+    lern_table_free(table);
 }
 
 static void a_refused_change_names_its_cause_and_changes_nothing(void **state)
@@ -264,6 +422,32 @@ static void readers_see_a_change_whole_or_not_at_all(void **state)
     lern_table_free(all.table);
 }
 
+/* Each merge is refused for a repeated id, by when it holds both locks. */
+static void *merge_often(void *context)
+{
+    lern_table **tables = context;
+    for (size_t turn = 0; turn < 2000; turn++)
+        if (lern_table_merge(tables[0], tables[1], NULL) != LERN_INVALID)
+            return context;
+    return NULL;
+}
+
+static void merges_in_both_directions_never_deadlock(void **state)
+{
+    (void)state;
+    lern_table *tables[3] = {learn(rows_of("id|name", LIST("a|Ada"))),
+                             learn(rows_of("id|name", LIST("a|Al")))};
+    tables[2] = tables[0];
+    pthread_t thread;
+    void *faults[2];
+    assert_int_equal(pthread_create(&thread, NULL, merge_often, tables), 0);
+    faults[0] = merge_often(tables + 1);
+    pthread_join(thread, &faults[1]);
+    assert_true(!faults[0] && !faults[1]);
+    lern_table_free(tables[0]);
+    lern_table_free(tables[1]);
+}
+
 enum {
     WRITERS = 3,
     TURNS = 5
@@ -332,7 +516,13 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_changes_answer_as_a_table_learnt_afresh),
+        cmocka_unit_test(wide_blocks_are_carried_over_and_stay_few),
+        cmocka_unit_test(a_merged_table_may_have_its_columns_in_another_order),
+        cmocka_unit_test(splicing_ignores_the_order_of_a_directory),
+        cmocka_unit_test(damage_is_never_carried_over),
         cmocka_unit_test(nothing_of_a_forgotten_row_is_in_the_file),
+        cmocka_unit_test(forgotten_rows_leave_no_trace_in_the_layout),
+        cmocka_unit_test(merges_in_both_directions_never_deadlock),
         cmocka_unit_test(a_refused_change_names_its_cause_and_changes_nothing),
         cmocka_unit_test(a_file_from_another_unicode_is_folded_again),
         cmocka_unit_test(readers_see_a_change_whole_or_not_at_all),
