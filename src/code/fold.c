@@ -170,7 +170,8 @@ static lern_status decompose(lern_folded *folded, lern_text text, utf8proc_optio
         LERN_TRY(LERN_RESERVE(folded->characters, count + most + 1));
         const uint8_t byte = (uint8_t)text.bytes[at];
         if (byte < 0x80) {
-            folded->characters.items[count++] = (int32_t)(options & UTF8PROC_CASEFOLD ? ascii_lower(byte) : byte);
+            folded->characters.items[count++] =
+                (int32_t)(options & UTF8PROC_CASEFOLD ? ascii_lower(byte) : byte);
             at++;
             continue;
         }

@@ -79,9 +79,11 @@ INLINE void read_letter(const lern_align_costs *costs, const lern_letter *letter
     const shorts added = splat(lern_letter_cost(&costs->added, costs->at_start, typed.traits));
     const shorts changed = splat(costs->changed + (typed.traits & LERN_STARTS ? costs->at_start : 0));
     const shorts kin_saving = splat(costs->changed - costs->changed_to_kin);
-    const shorts swapped = splat(costs->swapped + (i && letters[i - 1].traits & LERN_STARTS ? costs->at_start : 0));
+    const shorts swapped =
+        splat(costs->swapped + (i && letters[i - 1].traits & LERN_STARTS ? costs->at_start : 0));
 
-    shorts diagonal = at[0].rows[above], left = at[0].rows[row] = diagonal + added, swap = {0}, half_swapped = {0};
+    shorts diagonal = at[0].rows[above], left = at[0].rows[row] = diagonal + added, swap = {0},
+           half_swapped = {0};
     for (size_t j = 1; j <= longest; j++) {
         const shorts same = at[j].code == code, up = at[j].rows[above];
         const shorts change = ~same & (changed - ((at[j].kin == kin) & kin_saving));

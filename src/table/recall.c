@@ -72,6 +72,14 @@ static lern_status score_candidates(const lern_table *table, lern_workspace *spa
     return LERN_OK;
 }
 
+/* Several cues need a long shortlist only when no row stands out. */
+static void drop_stragglers(lern_coded_query *query, const lern_recall_options *options)
+{
+    if (query->cues.count > 1 && query->outside.count == 0 && options->k <= USUAL_RESULTS &&
+        options->similarity.measure == LERN_MEASURE_ALIGN)
+        lern_shortlist_narrow(&query->shortlists[LERN_PHRASES], LERN_FEWEST_RESCORED, LERN_RESCORING_MARGIN);
+}
+
 static lern_status add_candidates(lern_workspace *space, const lern_shortlist *list)
 {
     LERN_TRY(LERN_RESERVE(space->candidates, space->candidates.count + list->entries.count));
@@ -108,7 +116,7 @@ static lern_status shortlist_more(const lern_table *table, lern_workspace *space
 }
 
 /* Scores the shortlisted rows, and keeps the best of those and of the hits so far. */
-static lern_status improve_hits(const lern_table *table, lern_workspace *space, const lern_coded_query *query,
+static lern_status improve_hits(const lern_table *table, lern_workspace *space, lern_coded_query *query,
                                 const lern_recall_options *options, lern_hit *hits)
 {
     size_t earlier = 0;
@@ -117,6 +125,7 @@ static lern_status improve_hits(const lern_table *table, lern_workspace *space, 
     LERN_TRY(LERN_RESERVE(space->candidates, earlier));
     memcpy(space->candidates.items, hits, earlier * sizeof *hits);
     space->candidates.count = earlier;
+    drop_stragglers(query, options);
     for (size_t shape = 0; shape < LERN_SHAPES; shape++)
         LERN_TRY(add_candidates(space, &query->shortlists[shape]));
     size_t count = space->candidates.count;
@@ -159,7 +168,9 @@ static lern_status start_query(const batch *work, size_t index, lern_coded_query
         LERN_PHRASE_SHORTLIST};
     const size_t more = lern_min(lern_max(work->options->k, USUAL_RESULTS) - USUAL_RESULTS, LERN_MAX_ROWS);
     for (size_t shape = 0; shape < LERN_SHAPES; shape++) {
-        const size_t keep = usual[shape] * (coded->cues.count + coded->outside.count > 1 ? 4 : 1) + 2 * more;
+        const size_t several = rows[shape] < LERN_MANY_RIVALS && coded->outside.count == 0 ? 2 : 4;
+        const size_t keep =
+            usual[shape] * (coded->cues.count + coded->outside.count > 1 ? several : 1) + 2 * more;
         LERN_TRY(lern_shortlist_start(&coded->shortlists[shape], lern_min(keep, rows[shape])));
     }
     return LERN_OK;

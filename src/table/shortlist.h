@@ -51,6 +51,25 @@ static inline size_t lern_shortlist_rows(const lern_shortlist *list, lern_hit *r
     return count;
 }
 
+/* Empties the places of rows that are neither among the first `fewest` of the whole list, nor within `margin`
+ * of the first one's rank. No more rows may be offered. */
+static inline void lern_shortlist_narrow(lern_shortlist *list, size_t fewest, uint32_t margin)
+{
+    const uint64_t *entries = list->common.count ? list->common.items : list->entries.items;
+    const size_t count = list->entries.count;
+    uint64_t best = 0, least = UINT64_MAX;
+    for (size_t taken = 0; taken < fewest; taken++) {
+        uint64_t next = 0;
+        for (size_t i = 0; i < count; i++)
+            next = entries[i] < least && entries[i] > next ? entries[i] : next;
+        least = next;
+        best = taken ? best : next;
+    }
+    for (size_t i = 0; i < count; i++)
+        list->entries.items[i] *=
+            list->entries.items[i] >= least || (list->entries.items[i] >> 32) + margin >= best >> 32;
+}
+
 /* How many rows of the whole list, other members' included, come before `row`. */
 static inline size_t lern_shortlist_before(const lern_shortlist *list, size_t row)
 {

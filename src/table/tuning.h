@@ -12,6 +12,11 @@
 
 /* Rows rescored for ten results. */
 #define LERN_PHRASE_SHORTLIST 16
+/* Several cues keep twice as many, and from this many rows four times. */
+#define LERN_MANY_RIVALS 16384
+/* Of their phrases, only this many are rescored unless more are so near the best one's rank. */
+#define LERN_FEWEST_RESCORED 11
+#define LERN_RESCORING_MARGIN 1024
 /* For words, this over the square of the cue's pairs: a short word has many more near rivals. */
 #define LERN_WORD_SHORTLIST_BUDGET 5000
 #define LERN_FEWEST_WORD_SHORTLIST 10
