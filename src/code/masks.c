@@ -12,7 +12,7 @@
 enum {
     MOST_CHANNELS = 4,
     MOST_SAMPLES = 1 << 16,
-    PATCHES_A_TASK = 1024
+    BYTES_A_TASK = 1 << 14 /* of patches, or else one */
 };
 
 struct lern_masks {
@@ -62,13 +62,12 @@ static window window_of(const lern_masks *masks, size_t mask)
                     lern_min(masks->side, masks->height - top)};
 }
 
-/* Patches are numbered through all the images. */
+/* Patches are numbered through all the images. `patch` starts as zeros. */
 static void cut_patch(const lern_masks *masks, const uint8_t *pixels, size_t number, uint8_t *patch)
 {
     const size_t stride = masks->width * masks->channels, patch_stride = masks->side * masks->channels;
     const window under = window_of(masks, number % mask_count(masks));
     pixels += number / mask_count(masks) * masks->height * stride + under.offset;
-    memset(patch, 0, masks->side * patch_stride);
     for (size_t row = 0; row < under.rows; row++)
         memcpy(patch + row * patch_stride, pixels + row * stride, under.row_bytes);
 }
@@ -81,7 +80,7 @@ static lern_status learn(lern_masks *masks, const lern_images *images, const ler
         return lern_fail(LERN_INVALID, "there are no images to learn cells from");
     const size_t patches = images->count * mask_count(masks), samples = lern_min(patches, MOST_SAMPLES);
     const size_t bytes = masks->side * masks->side * masks->channels;
-    uint8_t *sample = lern_alloc(samples, bytes);
+    uint8_t *sample = lern_alloc_zeroed(samples, bytes);
     if (!sample)
         return LERN_NO_MEMORY;
     lern_random random = {lern_scramble(options->seed)};
@@ -150,7 +149,7 @@ void lern_masks_describe(const lern_masks *masks, lern_masks_info *info)
 typedef struct encoding {
     const lern_masks *masks;
     const uint8_t *pixels;
-    size_t patches;
+    size_t patches, patches_a_task;
     uint32_t *positions;
 } encoding;
 
@@ -159,16 +158,19 @@ static lern_status encode_some(void *context, size_t task, unsigned worker)
     (void)worker;
     const encoding *work = context;
     const lern_codebook *book = &work->masks->book;
-    uint8_t *patch = lern_alloc(book->bytes, 1);
-    if (!patch)
+    const size_t first = task * work->patches_a_task,
+                 count = lern_min(work->patches_a_task, work->patches - first);
+    const size_t masks = mask_count(work->masks);
+    uint8_t *patches = lern_alloc_zeroed(count, book->bytes);
+    if (!patches)
         return LERN_NO_MEMORY;
-    for (size_t i = task * PATCHES_A_TASK; i < lern_min((task + 1) * PATCHES_A_TASK, work->patches); i++) {
-        cut_patch(work->masks, work->pixels, i, patch);
-        work->positions[i] =
-            (uint32_t)(i % mask_count(work->masks) * book->count) + lern_codebook_nearest(book, patch);
-    }
-    lern_free(patch);
-    return LERN_OK;
+    for (size_t i = 0; i < count; i++)
+        cut_patch(work->masks, work->pixels, first + i, patches + i * book->bytes);
+    const lern_status status = lern_codebook_find(book, patches, count, work->positions + first);
+    for (size_t i = first; status == LERN_OK && i < first + count; i++)
+        work->positions[i] += (uint32_t)(i % masks * book->count);
+    lern_free(patches);
+    return status;
 }
 
 lern_status lern_masks_encode(const lern_masks *masks, const lern_images *images, const lern_run *run,
@@ -181,8 +183,10 @@ lern_status lern_masks_encode(const lern_masks *masks, const lern_images *images
                          masks->channels);
     if (images->count > 0 && !images->pixels)
         return lern_fail(LERN_INVALID, "the images' pixels are missing");
-    encoding work = {masks, images->pixels, images->count * mask_count(masks), positions};
-    return lern_pool_run(run, (work.patches + PATCHES_A_TASK - 1) / PATCHES_A_TASK, encode_some, &work);
+    encoding work = {masks, images->pixels, images->count * mask_count(masks),
+                     lern_max(BYTES_A_TASK / masks->book.bytes, 1), positions};
+    return lern_pool_run(run, (work.patches + work.patches_a_task - 1) / work.patches_a_task, encode_some,
+                         &work);
 }
 
 lern_status lern_masks_decode(const lern_masks *masks, lern_pattern pattern, uint8_t *pixels)

@@ -76,6 +76,31 @@ static void each_mask_sets_its_nearest_cell(void **state)
     }
 }
 
+/* Cells of one brightness tie in the search's bound, and bright large ones have sums that a float cannot
+ * hold. */
+static void the_search_is_exact_among_many_cells_and_large_ones(void **state)
+{
+    (void)state;
+    lern_random random = {4};
+    for (size_t trial = 0; trial < 8; trial++) {
+        const size_t side = trial % 2 ? 2 : 24;
+        const lern_images cells = {painted, trial % 2 ? 300 : 20, side, side, 1},
+                          image = {pixels, 1, 96, 96, 1};
+        for (size_t i = 0; i < ROOM; i++) {
+            painted[i] = (uint8_t)(255 - lern_random_below(&random, 2U << trial / 2 * 2));
+            pixels[i] = (uint8_t)(255 - lern_random_below(&random, 2U << trial / 2 * 2));
+        }
+        lern_masks *masks = NULL;
+        lern_masks_info info;
+        assert_ok(lern_masks_from_cells(&masks, &cells, image.width, image.height));
+        lern_masks_describe(masks, &info);
+        assert_ok(lern_masks_encode(masks, &image, NULL, positions));
+        for (size_t i = 0; i < info.masks; i++)
+            assert_int_equal(positions[i], i * cells.count + plain_nearest(&info, pixels, i));
+        lern_masks_free(masks);
+    }
+}
+
 static void enough_cells_decode_exactly(void **state)
 {
     (void)state;
@@ -159,6 +184,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_mask_sets_its_nearest_cell),
+        cmocka_unit_test(the_search_is_exact_among_many_cells_and_large_ones),
         cmocka_unit_test(enough_cells_decode_exactly),
         cmocka_unit_test(cells_move_to_the_means),
         cmocka_unit_test(the_papers_image_takes_its_numbers_of_masks),
