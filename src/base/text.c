@@ -25,6 +25,18 @@ static int32_t take_character(lern_text *text)
     return character;
 }
 
+/* The same in upper case. There is some text. */
+static inline int32_t take_capital(lern_text *text)
+{
+    const unsigned char byte = (unsigned char)text->bytes[0];
+    if (byte >= 0x80) {
+        const int32_t character = take_character(text);
+        return character < 0 ? -1 : utf8proc_toupper(character);
+    }
+    text->bytes++, text->size--;
+    return byte >= 'a' && byte <= 'z' ? byte - 'a' + 'A' : byte;
+}
+
 size_t lern_text_valid_size(lern_text text)
 {
     if (lern_text_is_ascii(text))
@@ -39,9 +51,9 @@ uint64_t lern_name_hash(lern_text name)
 {
     uint64_t hash = 0;
     name = lern_text_trim(name);
-    for (int32_t character; (character = take_character(&name)) >= 0;)
-        hash = lern_scramble(hash + (uint64_t)utf8proc_toupper(character));
-    return hash;
+    for (int32_t character; name.size && (character = take_capital(&name)) >= 0;)
+        hash = (hash + (uint64_t)character) * 0x9E3779B97F4A7C15U;
+    return lern_scramble(hash);
 }
 
 bool lern_same_name(lern_text a, lern_text b)
@@ -49,8 +61,8 @@ bool lern_same_name(lern_text a, lern_text b)
     a = lern_text_trim(a);
     b = lern_text_trim(b);
     while (a.size && b.size) {
-        const int32_t first = take_character(&a), second = take_character(&b);
-        if (first < 0 || second < 0 || utf8proc_toupper(first) != utf8proc_toupper(second))
+        const int32_t first = take_capital(&a);
+        if (first < 0 || first != take_capital(&b))
             return false;
     }
     return a.size == b.size;

@@ -54,8 +54,9 @@ static uint64_t claim_patches(const learner *work)
     for (size_t seed = 0; seed <= newest; seed++)
         work->reaches[seed] = distance(cells + seed * bytes, cell, bytes, UINT64_MAX) / 4;
     uint64_t total = 0;
+    size_t doubtful[PATCHES_A_TASK] = {0};
     for (size_t first = 0; first < work->count; first += PATCHES_A_TASK) {
-        size_t doubtful[PATCHES_A_TASK], count = 0;
+        size_t count = 0;
         for (size_t i = first, end = lern_min(first + PATCHES_A_TASK, work->count); i < end; i++) {
             const uint64_t gap = work->gaps[i];
             doubtful[count] = i;

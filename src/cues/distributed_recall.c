@@ -1,8 +1,8 @@
 /* Recall from a distributed memory. Queries go in tiles and targets in blocks, so that each matrix product
  * is still in the cache when it is used, and nothing as large as queries times targets is ever held. */
 #include "base/alloc.h"
+#include "base/best.h"
 #include "base/pool.h"
-#include "cues/best.h"
 #include "cues/distributed.h"
 #include "cues/query.h"
 #include "cues/vectors.h"

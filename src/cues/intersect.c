@@ -3,8 +3,8 @@
  * first, so the rest of the answer is a merge of the rows' heads. Most strengths are never read. */
 #include "cues/intersect.h"
 
+#include "base/best.h"
 #include "base/inline.h"
-#include "cues/best.h"
 #include "cues/query.h"
 
 enum {
@@ -50,15 +50,17 @@ static LERN_INLINE uint64_t find_marked(const uint32_t *targets, size_t count, c
 }
 
 /* Marks each earlier row's targets with their latest links. A link whose target is marked is a meeting,
- * listed as that earlier mark above the link's place in its row. Fills where each row's meetings end. */
-static LERN_INLINE void find_meetings(const rows *all, const lern_marks *marks, uint64_t *restrict meetings,
-                                      size_t *ends)
+ * listed as that earlier mark above the link's place in its row. Fills where each row's meetings end. A
+ * strict method's hits are all in the first row, so it marks only that. */
+static LERN_INLINE void find_meetings(const rows *all, bool is_strict, const lern_marks *marks,
+                                      uint64_t *restrict meetings, size_t *ends)
 {
     uint32_t *const mark_of = marks->of;
     const uint32_t first = marks->first;
     size_t count = ends[0] = 0;
     for (uint32_t row = 1; row < all->count; row++) {
-        mark_row(all->of[row - 1], first + all->before[row - 1], mark_of);
+        if (row == 1 || !is_strict)
+            mark_row(all->of[row - 1], first + all->before[row - 1], mark_of);
         const uint32_t *const targets = all->of[row].targets;
         for (size_t start = 0, links = all->of[row].count; start < links; start += 64)
             for (uint64_t met = find_marked(targets + start, lern_min(64, links - start), mark_of, first);
@@ -168,18 +170,17 @@ static LERN_INLINE size_t choose_hits(const rows *all, lern_combining rule, cons
 {
     const uint32_t settled = scratch->marks.first + all->before[all->count];
     size_t ends[LERN_MAX_QUERY_CUES];
-    find_meetings(all, &scratch->marks, scratch->meetings.items, ends);
+    find_meetings(all, lern_is_strict(rule), &scratch->marks, scratch->meetings.items, ends);
     for (size_t i = 0; i < query->count && !options->keep_cues; i++)
         scratch->marks.of[query->words[i]] = settled;
     lern_cue_hit *const found = scratch->hits.items;
-    size_t count = lern_keep_best(found, tally_meetings(all, rule, ends, settled, scratch), options->k);
-    if (rule.method == LERN_CUES_SCALED || (lern_is_strict(rule) && all->count == 1)) {
-        /* No lone link can beat a shared target. */
-        count += merge_heads(all, rule, scratch->marks.of, settled, found + count, options->k - count);
-    } else if (!lern_is_strict(rule)) {
+    size_t count = tally_meetings(all, rule, ends, settled, scratch);
+    const bool lone_links_compete = rule.method == LERN_CUES_SUM || rule.method == LERN_CUES_LOG;
+    if (lone_links_compete)
         count += merge_heads(all, rule, scratch->marks.of, settled, found + count, options->k);
-        count = lern_keep_best(found, count, options->k);
-    }
+    count = lern_keep_best(found, count, options->k);
+    if (!lone_links_compete && (!lern_is_strict(rule) || all->count == 1))
+        count += merge_heads(all, rule, scratch->marks.of, settled, found + count, options->k - count);
     for (size_t i = 0; i < count; i++)
         hits[i] = found[i];
     return count;
@@ -199,10 +200,15 @@ lern_status lern_intersect(const lern_network *network, const lern_cue_query *qu
     LERN_TRY(LERN_RESERVE(scratch->meetings, links + 1));
     LERN_TRY(LERN_RESERVE(scratch->tallies, links + 2));
     LERN_TRY(LERN_RESERVE(scratch->hits, links + 1));
-    /* The default gets a copy of its own, with no tests of the method left in it. */
+    /* Each method gets a copy of its own, with no tests of the method left in it. */
     if (options->method == LERN_CUES_SCALED)
         *count = choose_hits(&all, (lern_combining){LERN_CUES_SCALED, 0}, query, options, scratch, hits);
+    else if (options->method == LERN_CUES_SUM)
+        *count = choose_hits(&all, (lern_combining){LERN_CUES_SUM, 0}, query, options, scratch, hits);
+    else if (options->method == LERN_CUES_LOG)
+        *count =
+            choose_hits(&all, (lern_combining){LERN_CUES_LOG, options->floor}, query, options, scratch, hits);
     else
-        *count = choose_hits(&all, lern_combining_of(options), query, options, scratch, hits);
+        *count = choose_hits(&all, (lern_combining){LERN_CUES_PRODUCT, 0}, query, options, scratch, hits);
     return LERN_OK;
 }

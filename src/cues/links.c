@@ -52,15 +52,29 @@ static lern_status check_value(double value, bool is_count)
     return LERN_OK;
 }
 
+/* Either is LERN_NO_WORD if it is new. A cue's links usually come together. */
+static lern_status find_known(const lern_links *links, const lern_text *names, uint32_t *words)
+{
+    words[0] = links->list.count ? links->list.items[links->list.count - 1].cue : LERN_NO_WORD;
+    if (words[0] == LERN_NO_WORD || !lern_words_is_spelt(&links->words, words[0], names[0]))
+        LERN_TRY(lern_words_find(&links->words, names[0], &words[0]));
+    return lern_words_find(&links->words, names[1], &words[1]);
+}
+
 lern_status lern_links_add(lern_links *links, lern_text cue, lern_text target, double value)
 {
     const lern_text names[] = {lern_text_trim(cue), lern_text_trim(target)};
     uint32_t words[2];
-    LERN_TRY(check_word(names[0], "cue"));
-    LERN_TRY(check_word(names[1], "target"));
+    LERN_TRY(find_known(links, names, words));
+    const bool any_new = words[0] == LERN_NO_WORD || words[1] == LERN_NO_WORD;
+    if (any_new) {
+        LERN_TRY(check_word(names[0], "cue"));
+        LERN_TRY(check_word(names[1], "target"));
+    }
     LERN_TRY(check_value(value, links->options.counts));
     LERN_TRY(LERN_RESERVE(links->list, links->list.count + 1));
-    LERN_TRY(lern_words_add(&links->words, names, 2, words));
+    if (any_new)
+        LERN_TRY(lern_words_add(&links->words, names, 2, words));
     if (value > 0)
         links->list.items[links->list.count++] = (lern_link){words[0], words[1], value};
     return LERN_OK;

@@ -8,9 +8,7 @@ static lern_status new_memory(lern_cues **memory)
     *memory = lern_alloc(1, sizeof **memory);
     if (!*memory)
         return LERN_NO_MEMORY;
-    **memory = (lern_cues){.changing = PTHREAD_MUTEX_INITIALIZER,
-                           .lock = LERN_FAIR_RWLOCK,
-                           .lending = PTHREAD_MUTEX_INITIALIZER};
+    **memory = (lern_cues){.changing = PTHREAD_MUTEX_INITIALIZER, .lock = LERN_FAIR_RWLOCK};
     return LERN_OK;
 }
 
@@ -39,14 +37,10 @@ void lern_cues_free(lern_cues *memory)
 {
     if (!memory)
         return;
-    while (memory->spares) {
-        lern_cue_scratch *spare = memory->spares;
-        memory->spares = spare->next;
+    for (lern_cue_scratch *spare; (spare = lern_spares_take(&memory->scratches));)
         lern_cue_scratch_free(spare);
-    }
     lern_network_free(&memory->network);
     pthread_mutex_destroy(&memory->changing);
-    pthread_mutex_destroy(&memory->lending);
     pthread_rwlock_destroy(&memory->lock);
     lern_free(memory);
 }
@@ -64,24 +58,13 @@ void lern_cues_end_reading(const lern_cues *memory)
 
 lern_cue_scratch *lern_cues_borrow(const lern_cues *memory)
 {
-    lern_cues *lender = (lern_cues *)memory;
-    pthread_mutex_lock(&lender->lending);
-    lern_cue_scratch *spare = lender->spares;
-    if (spare)
-        lender->spares = spare->next;
-    pthread_mutex_unlock(&lender->lending);
+    lern_cue_scratch *spare = lern_spares_take(&memory->scratches);
     return spare ? spare : lern_alloc_zeroed(1, sizeof *spare);
 }
 
 void lern_cues_give_back(const lern_cues *memory, lern_cue_scratch *scratch)
 {
-    lern_cues *lender = (lern_cues *)memory;
-    if (!scratch)
-        return;
-    pthread_mutex_lock(&lender->lending);
-    scratch->next = lender->spares;
-    lender->spares = scratch;
-    pthread_mutex_unlock(&lender->lending);
+    lern_cue_scratch_free(lern_spares_keep(&memory->scratches, scratch));
 }
 
 lern_status lern_cues_append(lern_cues *memory, const lern_links *links, const lern_run *run)

@@ -2,6 +2,7 @@
 #ifndef LERN_CUES_MEMORY_H
 #define LERN_CUES_MEMORY_H
 
+#include "base/spares.h"
 #include "cues/scratch.h"
 
 #include <pthread.h>
@@ -11,14 +12,13 @@ struct lern_cues {
     pthread_rwlock_t lock;    /* guards the network */
     lern_network network;
 
-    pthread_mutex_t lending; /* guards the spares */
-    lern_cue_scratch *spares;
+    lern_spares scratches;
 };
 
 const lern_network *lern_cues_begin_reading(const lern_cues *memory);
 void lern_cues_end_reading(const lern_cues *memory);
 
-/* Scratch is kept between calls, so that most allocate nothing. NULL means LERN_NO_MEMORY. */
+/* NULL means LERN_NO_MEMORY, and may be given back. */
 lern_cue_scratch *lern_cues_borrow(const lern_cues *memory);
 void lern_cues_give_back(const lern_cues *memory, lern_cue_scratch *scratch);
 

@@ -2,10 +2,10 @@
 #include "cues/network.h"
 
 #include "base/pool.h"
+#include "base/sort.h"
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 /* Of a link's counts. Only merging a memory with itself again and again reaches it. It is far below overflow.
  */
@@ -77,19 +77,21 @@ static void place_links(unsorted_rows *rows, const lern_link *links, size_t coun
     }
 }
 
-static int greatest_first(const void *a, const void *b)
-{
-    const uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first < second) - (first > second);
-}
-
 static lern_status sort_rows(void *context, size_t task, unsigned worker)
 {
     (void)worker;
     const unsorted_rows *rows = context;
-    for (size_t word = task * ROWS_PER_TASK; word < lern_min((task + 1) * ROWS_PER_TASK, rows->words); word++)
-        qsort(rows->keys + rows->starts[word], rows->starts[word + 1] - rows->starts[word], sizeof(uint64_t),
-              greatest_first);
+    const size_t first = task * ROWS_PER_TASK, end = lern_min(first + ROWS_PER_TASK, rows->words);
+    size_t longest = 0;
+    for (size_t word = first; word < end; word++)
+        longest = lern_max(longest, rows->starts[word + 1] - rows->starts[word]);
+    uint64_t *scratch = lern_alloc(longest, sizeof *scratch);
+    if (!scratch)
+        return LERN_NO_MEMORY;
+    for (size_t word = first; word < end; word++)
+        lern_sort_falling(rows->keys + rows->starts[word], rows->starts[word + 1] - rows->starts[word],
+                          scratch);
+    lern_free(scratch);
     return LERN_OK;
 }
 

@@ -1,7 +1,7 @@
 /* The public calls that take queries. */
+#include "base/best.h"
 #include "base/inline.h"
 #include "base/pool.h"
-#include "cues/best.h"
 #include "cues/gather.h"
 #include "cues/intersect.h"
 #include "cues/memory.h"
@@ -14,6 +14,8 @@ enum {
     PREFETCHED_LINKS = 256, /* of a row; the CPU follows a longer one by itself */
     LINKS_PER_LINE = LERN_ALIGNMENT / sizeof(uint32_t)
 };
+
+_Static_assert(sizeof(lern_cue_hit) == sizeof(lern_ranked), "hits can be ranked");
 
 typedef struct batch {
     const lern_cues *memory;

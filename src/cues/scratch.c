@@ -9,6 +9,8 @@ lern_status lern_marks_renew(lern_marks *marks, size_t words)
 
 void lern_cue_scratch_free(lern_cue_scratch *scratch)
 {
+    if (!scratch)
+        return;
     lern_free(scratch->reach_marks.of);
     lern_free(scratch->marks.of);
     lern_free(scratch->reached.items);

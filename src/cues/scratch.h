@@ -32,7 +32,6 @@ typedef struct lern_reach {
 } lern_reach;
 
 typedef struct lern_cue_scratch {
-    struct lern_cue_scratch *next; /* spare */
     lern_marks reach_marks, marks;
     LERN_ARRAY(lern_reach) reached;
     LERN_ARRAY(uint64_t) meetings;

@@ -6,46 +6,73 @@
 #include <utf8proc.h>
 #include <xxhash.h>
 
-/* What makes two names one word: their characters with accents decomposed, and then in upper case. Some, such
- * as Greek's small iota with two accents, have an upper case only once decomposed. */
-typedef struct word_key {
-    size_t size; /* in bytes; 0 for a name that is not UTF-8 */
-    int32_t characters[2 * LERN_MAX_WORD_BYTES];
-} word_key;
+/* What makes two names one word is their key: the UTF-8 of their characters with accents decomposed, and then
+ * in upper case but for A to Z. So most names are their own keys. Decomposing comes first, as some letters,
+ * such as Greek's small iota with two accents, have an upper case only then. */
+typedef struct key_room {
+    int32_t characters[2 * LERN_MAX_WORD_BYTES + 1];
+} key_room;
 
-static void make_key(word_key *key, lern_text name)
+static inline int32_t ascii_lower(int32_t character)
 {
-    const utf8proc_ssize_t room = sizeof key->characters / sizeof *key->characters;
-    utf8proc_ssize_t count = (utf8proc_ssize_t)name.size;
-    unsigned any = 0;
-    for (size_t i = 0; i < name.size; i++) {
-        const unsigned byte = (unsigned char)name.bytes[i];
-        key->characters[i] = (int32_t)(byte - 'a' < 26 ? byte - 32 : byte);
-        any |= byte;
+    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+}
+
+/* Empty for a name that is not UTF-8. */
+static lern_text make_key(lern_text name, key_room *room)
+{
+    char *const bytes = (char *)room->characters;
+    if (lern_text_is_ascii(name)) {
+        for (size_t i = 0; i < name.size; i++)
+            bytes[i] = (char)ascii_lower((unsigned char)name.bytes[i]);
+        return (lern_text){bytes, name.size};
     }
-    if (any >= 0x80)
-        count =
-            utf8proc_decompose((const uint8_t *)name.bytes, count, key->characters, room, UTF8PROC_DECOMPOSE);
-    key->size = count > 0 && count <= room ? (size_t)count * sizeof *key->characters : 0;
-    for (size_t i = 0; any >= 0x80 && i < key->size / sizeof *key->characters; i++)
-        key->characters[i] = utf8proc_toupper(key->characters[i]);
+    const utf8proc_ssize_t most = sizeof room->characters / sizeof *room->characters - 1;
+    const utf8proc_ssize_t count = utf8proc_decompose(
+        (const uint8_t *)name.bytes, (utf8proc_ssize_t)name.size, room->characters, most, UTF8PROC_DECOMPOSE);
+    if (count < 0 || count > most)
+        return (lern_text){bytes, 0};
+    for (utf8proc_ssize_t i = 0; i < count; i++)
+        room->characters[i] = ascii_lower(utf8proc_toupper(room->characters[i]));
+    return (lern_text){bytes, (size_t)utf8proc_reencode(room->characters, count, 0)};
 }
 
-static uint64_t hash_of(lern_text name)
+/* The top bit of each byte that is a capital or not ASCII, and perhaps others if any is not ASCII. */
+static inline uint64_t unusual_bytes(uint64_t bytes)
 {
-    word_key key;
-    make_key(&key, name);
-    return XXH3_64bits(key.characters, key.size);
+    const uint64_t each = 0x0101010101010101U;
+    return (bytes | ((bytes + (0x80 - 'A') * each) & ~(bytes + (0x7F - 'Z') * each))) & 0x80 * each;
 }
 
-static bool is_same_word(lern_text a, lern_text b)
+/* It reads sixteen bytes at a time, some of them twice, so that no branch depends on a usual name's length.
+ */
+static inline bool is_own_key(lern_text name)
 {
-    if (lern_text_equal(a, b))
-        return true;
-    word_key first, second;
-    make_key(&first, a);
-    make_key(&second, b);
-    return first.size == second.size && memcmp(first.characters, second.characters, first.size) == 0;
+    uint64_t unusual = 0;
+    if (name.size < 4) {
+        for (size_t i = 0; i < name.size; i++)
+            unusual |= unusual_bytes((unsigned char)name.bytes[i]);
+        return !unusual;
+    }
+    for (size_t done = 0; done < name.size; done += 16)
+        for (size_t half = done; half < done + 16; half += 8) {
+            uint32_t first = 0, second = 0;
+            memcpy(&first, name.bytes + lern_min(half, name.size - 4), 4);
+            memcpy(&second, name.bytes + lern_min(half + 4, name.size - 4), 4);
+            unusual |= unusual_bytes((uint64_t)first << 32 | second);
+        }
+    return !unusual;
+}
+
+static inline lern_text key_of(lern_text name, key_room *room)
+{
+    return is_own_key(name) ? name : make_key(name, room);
+}
+
+static bool has_key(lern_text name, lern_text key)
+{
+    key_room room;
+    return lern_text_equal(key_of(name, &room), key);
 }
 
 size_t lern_words_slots(size_t count)
@@ -62,7 +89,8 @@ static lern_text name_at(const lern_words *words, uint32_t word)
     return (lern_text){words->text.items + start, words->ends.items[word] - start};
 }
 
-static lern_status check_name(const lern_words *words, uint32_t word)
+/* All but its UTF-8. */
+static inline lern_status check_name(const lern_words *words, uint32_t word)
 {
     const uint64_t *end = words->ends.items + word, *first = word ? end - 1 : end;
     LERN_TRY(lern_file_verify(words->file, first, (size_t)(end + 1 - first) * sizeof *end));
@@ -70,10 +98,7 @@ static lern_status check_name(const lern_words *words, uint32_t word)
     if (start >= *end || *end > words->text.count || *end - start > LERN_MAX_WORD_BYTES)
         return lern_file_damaged(words->file, "a word lies outside its text");
     const lern_text name = name_at(words, word);
-    LERN_TRY(lern_file_verify(words->file, name.bytes, name.size));
-    if (lern_text_valid_size(name) != name.size)
-        return lern_file_damaged(words->file, "a word is not UTF-8");
-    return LERN_OK;
+    return lern_file_verify(words->file, name.bytes, name.size);
 }
 
 lern_status lern_words_name(const lern_words *words, uint32_t word, lern_text *name)
@@ -81,6 +106,8 @@ lern_status lern_words_name(const lern_words *words, uint32_t word, lern_text *n
     if (words->file)
         LERN_TRY(check_name(words, word));
     *name = name_at(words, word);
+    if (words->file && lern_text_valid_size(*name) != name->size)
+        return lern_file_damaged(words->file, "a word is not UTF-8");
     return LERN_OK;
 }
 
@@ -90,17 +117,23 @@ lern_status lern_words_find(const lern_words *words, lern_text name, uint32_t *w
     name = lern_text_trim(name);
     if (name.size > LERN_MAX_WORD_BYTES || words->slots.count == 0)
         return LERN_OK;
-    const uint64_t hash = hash_of(name);
+    key_room room;
+    const lern_text key = key_of(name, &room);
+    if (key.size == 0)
+        return LERN_OK;
+    const uint64_t hash = XXH3_64bits(key.bytes, key.size);
     for (size_t tries = 0; tries < words->slots.count; tries++) {
         const uint32_t *slot = &words->slots.items[(hash + tries) & (words->slots.count - 1)];
-        LERN_TRY(lern_file_verify(words->file, slot, sizeof *slot));
+        if (words->file)
+            LERN_TRY(lern_file_verify(words->file, slot, sizeof *slot));
         if (*slot == 0)
             return LERN_OK;
         if (*slot > lern_words_count(words))
             break;
-        lern_text stored = {0};
-        LERN_TRY(lern_words_name(words, *slot - 1, &stored));
-        if (is_same_word(stored, name)) {
+        if (words->file)
+            LERN_TRY(check_name(words, *slot - 1));
+        const lern_text stored = name_at(words, *slot - 1);
+        if (lern_text_equal(stored, name) || has_key(stored, key)) {
             *word = *slot - 1;
             return LERN_OK;
         }
@@ -111,7 +144,9 @@ lern_status lern_words_find(const lern_words *words, lern_text name, uint32_t *w
 static void place(lern_words *words, uint32_t word)
 {
     const size_t mask = words->slots.count - 1;
-    size_t at = hash_of(name_at(words, word)) & mask;
+    key_room room;
+    const lern_text key = key_of(name_at(words, word), &room);
+    size_t at = XXH3_64bits(key.bytes, key.size) & mask;
     while (words->slots.items[at])
         at = (at + 1) & mask;
     words->slots.items[at] = word + 1;
@@ -149,6 +184,11 @@ lern_status lern_words_add(lern_words *words, const lern_text *names, size_t cou
             numbers[i] = add_new(words, names[i]);
     }
     return LERN_OK;
+}
+
+bool lern_words_is_spelt(const lern_words *words, uint32_t word, lern_text name)
+{
+    return lern_text_equal(name_at(words, word), name);
 }
 
 lern_status lern_words_copy(lern_words *copy, const lern_words *from)

@@ -29,6 +29,9 @@ lern_status lern_words_name(const lern_words *words, uint32_t word, lern_text *n
 /* Gives LERN_NO_WORD for a name that is unknown, or that no word could have. */
 lern_status lern_words_find(const lern_words *words, lern_text name, uint32_t *word);
 
+/* `word` exists, and is not mapped. */
+bool lern_words_is_spelt(const lern_words *words, uint32_t word, lern_text name);
+
 /* Finds or adds one or two names, which are trimmed and fit to be words. A failure adds neither. */
 lern_status lern_words_add(lern_words *words, const lern_text *names, size_t count, uint32_t *numbers);
 

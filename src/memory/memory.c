@@ -6,7 +6,6 @@
 #include "matrix/sets.h"
 #include "memory/sizing.h"
 
-#include <stdatomic.h>
 #include <unistd.h>
 
 static uint64_t machine_bytes(void)
@@ -65,8 +64,8 @@ void lern_memory_free(lern_memory *memory)
 {
     if (!memory)
         return;
-    for (size_t i = 0; i < LERN_SPARE_RECALLERS; i++)
-        free_recaller(memory->spares[i]);
+    for (lern_recaller *spare; (spare = lern_spares_take(&memory->recallers));)
+        free_recaller(spare);
     lern_weights_free(&memory->forward);
     lern_weights_free(&memory->backward);
     lern_shards_close(&memory->shards);
@@ -76,10 +75,9 @@ void lern_memory_free(lern_memory *memory)
 
 lern_recaller *lern_recaller_take(const lern_memory *memory)
 {
-    lern_recaller *recaller = NULL;
-    for (size_t i = 0; i < LERN_SPARE_RECALLERS; i++)
-        if (memory->spares[i] && (recaller = atomic_exchange(&((lern_memory *)memory)->spares[i], NULL)))
-            return recaller;
+    lern_recaller *recaller = lern_spares_take(&memory->recallers);
+    if (recaller)
+        return recaller;
     recaller = lern_alloc_zeroed(1, sizeof *recaller);
     if (recaller && (recaller->tally = lern_tally_new()))
         return recaller;
@@ -89,9 +87,7 @@ lern_recaller *lern_recaller_take(const lern_memory *memory)
 
 void lern_recaller_return(const lern_memory *memory, lern_recaller *recaller)
 {
-    for (size_t i = 0; recaller && i < LERN_SPARE_RECALLERS; i++)
-        recaller = atomic_exchange(&((lern_memory *)memory)->spares[i], recaller);
-    free_recaller(recaller);
+    free_recaller(lern_spares_keep(&memory->recallers, recaller));
 }
 
 size_t lern_memory_inputs(const lern_memory *memory)

@@ -2,6 +2,7 @@
 #ifndef LERN_MEMORY_MEMORY_H
 #define LERN_MEMORY_MEMORY_H
 
+#include "base/spares.h"
 #include "memory/journal.h"
 #include "store/shards.h"
 
@@ -24,15 +25,12 @@ typedef struct lern_recaller {
 } lern_recaller;
 
 #define LERN_UNCOUNTED UINT64_MAX
-enum {
-    LERN_SPARE_RECALLERS = 64
-};
 
 struct lern_memory {
     size_t inputs, outputs;
     lern_shards shards; /* that `forward` may be mapped from */
 
-    pthread_rwlock_t lock; /* guards all below but the atomics */
+    pthread_rwlock_t lock; /* guards all below but the last two */
     lern_weights forward;
     lern_weights backward; /* its transpose, if `turned` */
     bool turned;
@@ -41,7 +39,7 @@ struct lern_memory {
     uint64_t most_bytes;
 
     _Atomic uint64_t ones; /* in `forward`, or LERN_UNCOUNTED */
-    _Atomic(lern_recaller *) spares[LERN_SPARE_RECALLERS];
+    lern_spares recallers;
 };
 
 /* It first makes sure that lern_memory_side can go backwards to the share `back`, unless that is NULL. Only

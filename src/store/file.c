@@ -281,6 +281,8 @@ lern_status lern_file_verify(const lern_file *file, const void *bytes, size_t si
     if (offset > file->body_size || size > file->body_size - offset)
         return lern_file_damaged(file, "it refers to bytes outside itself");
     const size_t first = offset / LERN_PAGE, last = (offset + size - 1) / LERN_PAGE;
+    if (first == last)
+        return is_verified(file, first) ? LERN_OK : verify_pages(file, first, last);
     for (size_t word = first / FLAGS_PER_WORD; word <= last / FLAGS_PER_WORD; word++) {
         uint64_t missing = ~atomic_load_explicit(&file->verified[word], memory_order_relaxed);
         if (missing == 0)

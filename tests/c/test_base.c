@@ -5,10 +5,12 @@
 #include "base/error.h"
 #include "base/pool.h"
 #include "base/random.h"
+#include "base/sort.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -99,6 +101,25 @@ static void random_numbers_are_splitmix64(void **state)
     for (int i = 0; i < 1000; i++)
         seen |= 1U << lern_random_below(&random, 10);
     assert_int_equal(seen, 0x3FF);
+}
+
+static int greatest_first(const void *a, const void *b)
+{
+    return (*(const uint64_t *)a < *(const uint64_t *)b) - (*(const uint64_t *)a > *(const uint64_t *)b);
+}
+
+static void sorting_agrees_with_qsort(void **state)
+{
+    (void)state;
+    lern_random random = {1};
+    uint64_t keys[300], expected[300], scratch[300];
+    for (size_t count = 1; count <= 300; count++) {
+        for (size_t i = 0; i < count; i++)
+            keys[i] = expected[i] = lern_random_next(&random) >> (count % 3 ? 0 : 60) | 1;
+        lern_sort_falling(keys, count, scratch);
+        qsort(expected, count, sizeof *expected, greatest_first);
+        assert_memory_equal(keys, expected, count * sizeof *keys);
+    }
 }
 
 /* cmocka's assertions belong to the main thread, so tasks fail by their status. */
@@ -215,6 +236,7 @@ int main(void)
         cmocka_unit_test(a_message_can_quote_the_one_before),
         cmocka_unit_test(a_quote_ends_between_characters),
         cmocka_unit_test(random_numbers_are_splitmix64),
+        cmocka_unit_test(sorting_agrees_with_qsort),
         cmocka_unit_test(each_task_runs_once_on_a_free_worker),
         cmocka_unit_test(the_lowest_failure_is_reported),
         cmocka_unit_test(progress_rises_on_the_callers_thread),

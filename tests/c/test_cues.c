@@ -145,8 +145,10 @@ static void recall_follows_the_formulas(void **state)
             draw_query(&self, &random);
             check_query(&self, memory);
             /* Every query then finds the marks about to run out. */
-            if (seed % 3 == 0 && memory->spares->marks.end < UINT32_MAX - 500)
-                memory->spares->marks.end = UINT32_MAX - lern_random_below(&random, 500);
+            lern_cue_scratch *scratch = lern_cues_borrow(memory);
+            if (seed % 3 == 0 && scratch->marks.end < UINT32_MAX - 500)
+                scratch->marks.end = UINT32_MAX - lern_random_below(&random, 500);
+            lern_cues_give_back(memory, scratch);
         }
         lern_cues_free(memory);
     }
@@ -280,6 +282,28 @@ static void names_ignore_case_and_near_ones_are_offered(void **state)
     lern_cues_free(memory);
 }
 
+/* Names without capitals take a shorter way, which must see one in any place, and only from A to Z. */
+static void a_capital_anywhere_makes_no_other_word(void **state)
+{
+    (void)state;
+    static const char small[] = "az@[`{zaazazazazzazaazazazazazazazzazaza";
+    lern_links *links = NULL;
+    assert_ok(lern_links_new(&links, NULL));
+    for (size_t size = 1; size < sizeof small; size++)
+        assert_ok(lern_links_add(links, (lern_text){small, size}, (lern_text){small, 1}, 1));
+    lern_cues *memory = learnt_from(links);
+    for (size_t size = 1; size < sizeof small; size++)
+        for (size_t at = 0; at < size; at++) {
+            char name[sizeof small];
+            uint32_t word = 0;
+            memcpy(name, small, sizeof small);
+            name[at] ^= 'a' - 'A';
+            assert_ok(lern_cues_find(memory, &(lern_text){name, size}, 1, &word));
+            assert_int_equal(word, small[at] == 'a' || small[at] == 'z' ? size - 1 : LERN_NO_WORD);
+        }
+    lern_cues_free(memory);
+}
+
 /* The small iota and omega here have no upper case until they are decomposed. */
 static void names_ignore_their_normal_form(void **state)
 {
@@ -305,6 +329,7 @@ int main(void)
         cmocka_unit_test(bad_links_are_refused_whole),
         cmocka_unit_test(bad_queries_are_refused),
         cmocka_unit_test(names_ignore_case_and_near_ones_are_offered),
+        cmocka_unit_test(a_capital_anywhere_makes_no_other_word),
         cmocka_unit_test(names_ignore_their_normal_form),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

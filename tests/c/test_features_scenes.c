@@ -7,6 +7,8 @@
 #include <lern/features.h>
 #include <lern/scenes.h>
 
+#include <stdio.h>
+
 enum {
     NAMES = 26,
     CATEGORIES = 30,
@@ -48,13 +50,18 @@ static void categories_are_ranked_by_tverskys_formula(void **state)
     }
     lern_features *features = NULL;
     assert_ok(lern_features_learn(&features, categories, CATEGORIES));
-    for (int trial = 0; trial < 200; trial++) {
+    for (int trial = 0; trial < 1000; trial++) {
         size_t count = 0;
         const uint32_t object = draw_names(&random, NAMES, names[CATEGORIES], &count);
-        const lern_similarity weights = {LERN_MEASURE_TVERSKY, trial % 2 ? 0.25 : 1, trial % 2 ? 2 : 0};
-        lern_hit hits[CATEGORIES];
-        assert_ok(lern_features_rank(features, names[CATEGORIES], count, trial % 2 ? &weights : NULL,
+        /* With a of 0, or next to it, a category's size does not decide. */
+        const double factors[][2] = {{1, 0}, {0.25, 2}, {0, 1}, {1e-17, 1}, {1000, 1000}};
+        const lern_similarity weights = {LERN_MEASURE_TVERSKY, factors[trial % 5][0], factors[trial % 5][1]};
+        lern_hit hits[CATEGORIES], few[CATEGORIES];
+        const size_t k = lern_random_below(&random, 12);
+        assert_ok(lern_features_rank(features, names[CATEGORIES], count, trial % 5 ? &weights : NULL,
                                      CATEGORIES, hits));
+        assert_ok(lern_features_rank(features, names[CATEGORIES], count, &weights, k, few));
+        assert_true(memcmp((void *)few, (void *)hits, k * sizeof *hits) == 0);
         size_t alike = 0;
         for (size_t i = 0; i < CATEGORIES; i++) {
             const double score = plain_tversky(sets[i], object, weights.a, weights.b);
@@ -67,6 +74,33 @@ static void categories_are_ranked_by_tverskys_formula(void **state)
             assert_true(score == 0 || (hits[rank].row == (int64_t)i && hits[rank].score == score));
         }
         assert_true(alike == CATEGORIES || hits[alike].row == -1);
+    }
+    lern_features_free(features);
+}
+
+/* Category c has the features from c up. */
+static void an_object_may_have_many_features(void **state)
+{
+    (void)state;
+    enum {
+        MANY = 200
+    };
+    char digits[MANY][4];
+    lern_text names[MANY];
+    lern_category categories[MANY];
+    lern_hit hits[MANY];
+    for (size_t i = 0; i < MANY; i++) {
+        names[i] = (lern_text){digits[i], (size_t)snprintf(digits[i], sizeof digits[i], "%zu", i)};
+        categories[i] = (lern_category){names + i, MANY - i};
+    }
+    lern_features *features = NULL;
+    assert_ok(lern_features_learn(&features, categories, MANY));
+    for (size_t count = 1; count < MANY; count++) {
+        assert_ok(lern_features_rank(features, names, count, NULL, MANY, hits));
+        for (size_t i = 0; i < count; i++)
+            assert_true(hits[i].row == (int64_t)i &&
+                        hits[i].score == (double)(count - i) / (double)(MANY - i));
+        assert_int_equal(hits[count].row, -1);
     }
     lern_features_free(features);
 }
@@ -131,6 +165,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(categories_are_ranked_by_tverskys_formula),
+        cmocka_unit_test(an_object_may_have_many_features),
         cmocka_unit_test(names_are_encoded_and_decoded),
         cmocka_unit_test(every_object_has_its_own_position),
     };
