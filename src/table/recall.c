@@ -167,11 +167,14 @@ static lern_status start_query(const batch *work, size_t index, lern_coded_query
         lern_min(lern_max(words, LERN_FEWEST_WORD_SHORTLIST), LERN_MOST_WORD_SHORTLIST),
         LERN_PHRASE_SHORTLIST};
     const size_t more = lern_min(lern_max(work->options->k, USUAL_RESULTS) - USUAL_RESULTS, LERN_MAX_ROWS);
+    const bool is_exact =
+        work->options->similarity.measure == LERN_MEASURE_TVERSKY; /* its ranks are its scores */
     for (size_t shape = 0; shape < LERN_SHAPES; shape++) {
         const size_t several = rows[shape] < LERN_MANY_RIVALS && coded->outside.count == 0 ? 2 : 4;
         const size_t keep =
             usual[shape] * (coded->cues.count + coded->outside.count > 1 ? several : 1) + 2 * more;
-        LERN_TRY(lern_shortlist_start(&coded->shortlists[shape], lern_min(keep, rows[shape])));
+        LERN_TRY(lern_shortlist_start(&coded->shortlists[shape],
+                                      lern_min(is_exact ? USUAL_RESULTS + more : keep, rows[shape])));
     }
     return LERN_OK;
 }

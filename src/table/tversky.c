@@ -45,27 +45,34 @@ static lern_status fit_row(const lern_table *table, lern_workspace *space, const
     return LERN_OK;
 }
 
-/* Lists in the workspace the columns that may share `least` of the cue's features, which are in its keys. A
- * word's sum is of classes, so it may be too high. */
-static lern_status find_columns(const lern_schema *schema, lern_workspace *space, const lern_block *block,
-                                const lern_coded_cue *cue, uint32_t least, size_t *count)
+/* Lists in the workspace the words that may share `least` of its keys. A sum is of classes, so it may be too
+ * high. */
+static lern_status find_words(lern_workspace *space, const lern_block *block, uint32_t least, size_t *count)
+{
+    const lern_lexicon lexicon = lern_block_lexicon(block);
+    lern_lexicon_search words;
+    LERN_TRY(lern_code_classes(&space->pairs, space->keys.items, space->keys.count));
+    LERN_TRY(lern_workspace_bounds(space, lern_search_room(&lexicon, &space->pairs)));
+    LERN_TRY(lern_search_start(&words, lexicon, &space->pairs, space->bounds));
+    const size_t taken = lern_search_take(&words, least, space->bunches);
+    return lern_search_count(&words, space->bunches, taken, least, space->found, count);
+}
+
+/* The cue's features are in the workspace's keys. */
+static lern_status sum_phrases(const lern_schema *schema, lern_workspace *space, const lern_block *block,
+                               const lern_coded_cue *cue)
 {
     lern_keys *keys = &space->keys;
-    if (block->header.shape == LERN_WORDS) {
-        const lern_lexicon lexicon = lern_block_lexicon(block);
-        LERN_TRY(lern_code_classes(&space->pairs, keys->items, keys->count));
-        lern_lexicon_search words;
-        LERN_TRY(lern_workspace_bounds(space, lern_search_room(&lexicon, &space->pairs)));
-        LERN_TRY(lern_search_start(&words, lexicon, &space->pairs, space->bounds));
-        const size_t taken = lern_search_take(&words, least, space->bunches);
-        return lern_search_count(&words, space->bunches, taken, least, space->found, count);
-    }
     for (size_t i = 0; i < keys->count; i++)
         keys->items[i] = lern_in_space(keys->items[i], lern_space_of(schema, cue->column));
     LERN_TRY(lern_select_rows(space, block, keys->items, keys->count));
     lern_sum_selected(&space->sums, space, block);
-    *count = lern_kernel_chosen()->collect(&space->sums, least, space->found, LERN_MAX_COLUMNS_AT_ONCE);
     return LERN_OK;
+}
+
+static size_t find_phrases(lern_workspace *space, uint32_t least)
+{
+    return lern_kernel_chosen()->collect(&space->sums, least, space->found, LERN_MAX_COLUMNS_AT_ONCE);
 }
 
 /* Positive floats are in the order of their bits. */
@@ -121,24 +128,49 @@ static lern_status fit_column(const search *by, const lern_block *block, const l
     return LERN_OK;
 }
 
-static lern_status visit_with_one(const search *by, const lern_block *block)
+/* No column that shares fewer of the one cue's features can get on the shortlist. */
+static uint32_t needed_sum(const search *by, const lern_block *block, size_t features)
 {
-    const lern_schema *schema = &by->table->schema;
-    const lern_coded_cue *cue = by->query->cues.items;
-    LERN_TRY(code_cue(schema, by->space, cue, block->header.shape));
-    const size_t features = by->space->keys.count;
-    const size_t least = lern_block_least_size(block, lern_space_of(schema, cue->column));
+    const size_t least =
+        lern_block_least_size(block, lern_space_of(&by->table->schema, by->query->cues.items[0].column));
     const uint32_t floor = lern_shortlist_floor(&by->query->shortlists[block->header.shape]);
     uint32_t needed = 1;
     while (needed <= features &&
            rank_of(lern_tversky(by->similarity, needed, lern_max(least, needed), features)) < floor)
         needed++;
-    size_t count = 0;
-    LERN_TRY(find_columns(schema, by->space, block, cue, needed, &count));
+    return needed;
+}
+
+static lern_status offer_found(const search *by, const lern_block *block, size_t features, size_t count,
+                               uint32_t below)
+{
     for (const lern_column_sum *found = by->space->found; found < by->space->found + count; found++) {
         double fit = 0;
-        LERN_TRY(fit_column(by, block, cue, features, *found, &fit));
+        if (found->sum >= below)
+            continue;
+        LERN_TRY(fit_column(by, block, by->query->cues.items, features, *found, &fit));
         LERN_TRY(offer(by, block, found->column, fit));
+    }
+    return LERN_OK;
+}
+
+static lern_status visit_with_one(const search *by, const lern_block *block)
+{
+    lern_workspace *space = by->space;
+    const lern_shortlist *list = &by->query->shortlists[block->header.shape];
+    LERN_TRY(code_cue(&by->table->schema, space, by->query->cues.items, block->header.shape));
+    const size_t features = space->keys.count;
+    size_t count = 0;
+    if (block->header.shape == LERN_WORDS) {
+        LERN_TRY(find_words(space, block, needed_sum(by, block, features), &count));
+        return offer_found(by, block, features, count, UINT32_MAX);
+    }
+    LERN_TRY(sum_phrases(&by->table->schema, space, block, by->query->cues.items));
+    /* The highest sums go first, to raise the floor for the rest. */
+    uint32_t below = UINT32_MAX, least = lern_sums_cutoff(&space->sums, list->entries.count);
+    for (uint32_t needed = 0; (needed = needed_sum(by, block, features)) < below; below = least, least = 0) {
+        least = (uint32_t)lern_max(least, needed);
+        LERN_TRY(offer_found(by, block, features, find_phrases(space, least), below));
     }
     return LERN_OK;
 }
@@ -150,7 +182,12 @@ static lern_status fit_columns(const search *by, const lern_block *block, const 
     lern_workspace *space = by->space;
     size_t count = 0;
     LERN_TRY(code_cue(&by->table->schema, space, cue, block->header.shape));
-    LERN_TRY(find_columns(&by->table->schema, space, block, cue, 1, &count));
+    if (block->header.shape == LERN_WORDS) {
+        LERN_TRY(find_words(space, block, 1, &count));
+    } else {
+        LERN_TRY(sum_phrases(&by->table->schema, space, block, cue));
+        count = find_phrases(space, 1);
+    }
     for (size_t column = 0, next = 0; column < block->header.columns; column++) {
         const bool shares = next < count && space->found[next].column == column;
         const lern_column_sum found = shares ? space->found[next++] : (lern_column_sum){(uint16_t)column, 0};
