@@ -33,8 +33,13 @@ const lern_abbreviation *lern_abbreviation_of(lern_letters word)
 
 bool lern_has_either_form(lern_letters text, const lern_abbreviation *abbreviation)
 {
-    while (text.count)
-        if (is_either_form(lern_take_word(&text), abbreviation))
+    for (size_t at = 0; at < text.count; at++) {
+        lern_letters rest = {text.items + at, text.count - at};
+        /* Both forms start alike. */
+        if ((rest.items->code == (unsigned char)*abbreviation->brief) &
+                ((rest.items->traits & LERN_STARTS) != 0) &&
+            is_either_form(lern_take_word(&rest), abbreviation))
             return true;
+    }
     return false;
 }

@@ -19,8 +19,9 @@ static size_t keep_for(const lern_matcher *matcher, size_t k, lern_shape shape)
 {
     const lern_contents *contents = &matcher->table->contents;
     const size_t more = lern_min(lern_max(k, LERN_MATCH_RESULTS) - LERN_MATCH_RESULTS, LERN_MAX_ROWS);
-    const size_t usual = (size_t)LERN_CANDIDATES * (is_small(matcher) ? 2 : 1);
-    return lern_min(usual + 2 * more, contents->shape_rows[shape]);
+    const size_t usual = is_small(matcher) ? LERN_FINE_CANDIDATES : LERN_CANDIDATES;
+    /* A table's own row will take one place. */
+    return lern_min(usual + 2 * more + matcher->within, contents->shape_rows[shape]);
 }
 
 size_t lern_most_candidates(const lern_matcher *matcher, size_t k)
@@ -34,8 +35,7 @@ static lern_status admit(const void *context, lern_workspace *space, size_t row,
     const lern_match_query *query = context;
     const lern_matcher *matcher = query->matcher;
     const lern_segment *segment = lern_contents_segment(&matcher->table->contents, row);
-    *admitted =
-        query->groups ? query->groups[row] != query->groups[query->own_row] : (int64_t)row != query->own_row;
+    *admitted = !query->groups || query->groups[row] != query->groups[query->own_row];
     for (size_t i = 0; *admitted && i < matcher->count; i++) {
         if (!matcher->pairings[i].exact)
             continue;
@@ -130,7 +130,7 @@ static lern_status pool_keys(lern_coded_query *coded, const lern_match_query *qu
         shares += matcher->rules[coded->cues.items[i].place].search_share;
     for (const lern_coded_cue *cue = coded->cues.items; cue < coded->cues.items + coded->cues.count; cue++) {
         const bool exact = matcher->pairings[cue->place].exact;
-        if (exact || query->own_row >= 0)
+        if (exact || query->groups)
             coded->pooling.admit = admit;
         if (exact && lern_space_count(&matcher->table->schema) > 1 &&
             is_spelt_alike(matcher, &matcher->pairings[cue->place]))
@@ -172,10 +172,8 @@ static uint64_t least_worthy(const uint64_t *entries, size_t count, uint32_t mos
     return least;
 }
 
-void lern_candidates_thin(lern_coded_query *coded, const lern_matcher *matcher, size_t k)
+static void drop_laggards(lern_coded_query *coded)
 {
-    if (!is_small(matcher) || k > LERN_MATCH_RESULTS)
-        return;
     lern_shortlist *list = &coded->shortlists[LERN_PHRASES];
     uint64_t *whole = list->common.count ? list->common.items : list->entries.items;
     uint32_t weight = 0;
@@ -187,4 +185,20 @@ void lern_candidates_thin(lern_coded_query *coded, const lern_matcher *matcher, 
         whole[i] *= whole[i] >= least;
         list->entries.items[i] *= list->entries.items[i] >= least;
     }
+}
+
+static void drop_row(lern_shortlist *list, size_t row)
+{
+    for (size_t i = 0; i < list->entries.count; i++)
+        list->entries.items[i] *= (uint32_t)~list->entries.items[i] != row;
+    for (size_t i = 0; i < list->common.count; i++)
+        list->common.items[i] *= (uint32_t)~list->common.items[i] != row;
+}
+
+void lern_candidates_thin(lern_coded_query *coded, const lern_match_query *query, size_t k)
+{
+    for (size_t shape = 0; query->own_row >= 0 && shape < LERN_SHAPES; shape++)
+        drop_row(&coded->shortlists[shape], (size_t)query->own_row);
+    if (is_small(query->matcher) && k <= LERN_MATCH_RESULTS)
+        drop_laggards(coded);
 }

@@ -11,7 +11,8 @@ size_t lern_most_candidates(const lern_matcher *matcher, size_t k);
  */
 lern_status lern_candidates_start(lern_coded_query *coded, const lern_match_query *query, size_t k);
 
-/* After the scan, drops the rows that lag too far behind the best to be worth comparing. */
-void lern_candidates_thin(lern_coded_query *coded, const lern_matcher *matcher, size_t k);
+/* After the scan, drops the query's own row, and the rows that lag too far behind the best to be worth
+ * comparing. */
+void lern_candidates_thin(lern_coded_query *coded, const lern_match_query *query, size_t k);
 
 #endif

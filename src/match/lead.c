@@ -12,13 +12,12 @@ static bool has_only_copies(const lern_lead *lead)
 
 /* A stranger called Novak fits every Novak about equally, and the rest far worse. That looks like a partner
  * with copies, but luck explains it. */
-static bool may_be_copy(const lern_lead *lead, size_t rank, bool within)
+static bool may_be_copy(const lern_lead *lead, size_t rank, double least_copy)
 {
-    return lead->lucks[rank] <= LERN_COPY_LUCK &&
-           (within || lead->scores[rank] >= LERN_LEAST_COPY * lead->scores[0]);
+    return lead->lucks[rank] <= LERN_COPY_LUCK && lead->scores[rank] >= least_copy * lead->scores[0];
 }
 
-void lern_find_rival(lern_lead *lead, bool within)
+void lern_find_rival(lern_lead *lead, double least_copy)
 {
     lead->rival_rank = lead->count;
     lead->rival = has_only_copies(lead) ? LERN_USUAL_STRANGER : 0;
@@ -27,7 +26,7 @@ void lern_find_rival(lern_lead *lead, bool within)
     double widest = -1;
     for (size_t rank = 1; rank <= lead->count && rank < LERN_MATCH_RESULTS; rank++) {
         /* In a tiny table the strangers run out, which is no gap unless there are none at all. */
-        if (rank > 1 && (rank == lead->count || !may_be_copy(lead, rank - 1, within)))
+        if (rank > 1 && (rank == lead->count || !may_be_copy(lead, rank - 1, least_copy)))
             break;
         /* Scores crowd together further down, so a gap there means more. */
         const double gap =

@@ -19,7 +19,7 @@ typedef struct lern_lead {
 /* What a stranger is taken to score where none is in sight. */
 #define LERN_USUAL_STRANGER 0.25
 
-/* `within` says that the query is one of the table's own rows. */
-void lern_find_rival(lern_lead *lead, bool within);
+/* No candidate with less than `least_copy` of the best's score is taken for a copy of it. */
+void lern_find_rival(lern_lead *lead, double least_copy);
 
 #endif

@@ -24,7 +24,11 @@ static lern_status learn(lern_matcher *matcher, lern_row_source queries, const l
     if (!matcher->profiles || !matcher->query_profiles || !matcher->is_compared)
         return LERN_NO_MEMORY;
     LERN_TRY(lern_profile_columns((lern_row_source){.table = table}, matcher->profiles));
-    LERN_TRY(lern_profile_columns(queries, matcher->query_profiles));
+    if (matcher->within)
+        memcpy(matcher->query_profiles, matcher->profiles,
+               matcher->query_columns * sizeof *matcher->profiles);
+    else
+        LERN_TRY(lern_profile_columns(queries, matcher->query_profiles));
 
     lern_stage pairing = {&options->run, 0, PAIRING_PERCENT},
                calibrating = {&options->run, PAIRING_PERCENT, 100};

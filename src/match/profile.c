@@ -83,7 +83,10 @@ static void count_kinds(tally *seen, lern_text cell, size_t row)
     lern_date date;
     lern_serial serial;
     seen->serials += lern_read_serial(cell, &serial);
-    seen->form = seen->values == 1 || seen->form == form_of(cell) ? form_of(cell) : 0;
+    if (seen->values == 1)
+        seen->form = form_of(cell);
+    else if (seen->form && seen->form != form_of(cell))
+        seen->form = 0;
     seen->padded += cell.size > 1 && cell.bytes[0] == '0';
     if (lern_read_number(cell, &number)) {
         if (seen->numbers++ == 0)

@@ -2,12 +2,9 @@
 
 #include "base/team.h"
 #include "match/candidates.h"
+#include "match/shared_scan.h"
 #include "table/agree.h"
 #include "table/scan.h"
-
-enum {
-    WIDEST_TILE = 256
-};
 
 size_t lern_search_width(const lern_search *search)
 {
@@ -40,7 +37,7 @@ static lern_status finish_query(const tile *self, size_t index, size_t place)
 {
     const lern_matcher *matcher = self->search->matcher;
     lern_coded_query *coded = &self->space->queries.items[index];
-    lern_candidates_thin(coded, matcher, self->search->k);
+    lern_candidates_thin(coded, &self->queries[index], self->search->k);
     lern_candidates found = {place, self->space->candidates.items, self->comparisons, 0, coded->shortlists};
     for (size_t shape = 0; shape < LERN_SHAPES; shape++)
         found.count += lern_shortlist_rows(&coded->shortlists[shape], found.rows + found.count);
@@ -65,7 +62,7 @@ static lern_status search_tile(const tile *self, size_t count, unsigned channel)
     self->space->channel = channel;
     LERN_TRY(LERN_RESERVE(self->space->candidates, lern_search_width(self->search)));
     LERN_TRY(lern_start_tile(self->space, count, start_in_tile, self));
-    LERN_TRY(lern_scan(self->search->matcher->table, self->space, count));
+    LERN_TRY(lern_shared_scan(self->search->matcher->table, self->space, count));
     LERN_TRY(lern_agree_shortlists(self->space, count));
     for (size_t i = 0; i < count; i++)
         LERN_TRY(finish_query(self, i, self->first + i));
@@ -92,8 +89,9 @@ static lern_status run_tile(void *context, size_t task, unsigned worker)
 
 lern_status lern_search_run(const lern_search *search, const lern_run *run)
 {
-    tile model = {.search = search,
-                  .team = lern_dividing_team(run),
-                  .size = lern_min(lern_tile_size(search->matcher->table, search->count, run), WIDEST_TILE)};
+    tile model = {
+        .search = search,
+        .team = lern_dividing_team(run),
+        .size = lern_min(lern_tile_size(search->matcher->table, search->count, run), LERN_WIDEST_MATCH_TILE)};
     return lern_team_run(run, (search->count + model.size - 1) / model.size, run_tile, &model);
 }

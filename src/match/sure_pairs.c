@@ -5,7 +5,9 @@
 #include "match/trial.h"
 
 enum {
-    TRIAL_QUERIES = 256
+    FIRST_QUERIES = 64,
+    ENOUGH_PAIRS = 24,
+    MOST_QUERIES = 256
 };
 
 lern_status lern_fold_alike(lern_folded *folded, lern_text a, lern_text b, bool *alike)
@@ -43,10 +45,10 @@ static void note_found_columns(lern_sure_pairs *pairs, const lern_trial *trial)
     }
 }
 
-lern_status lern_sure_pairs_find(lern_sure_pairs *pairs, const lern_run *run)
+static lern_status try_queries(lern_sure_pairs *pairs, size_t count, const lern_run *run)
 {
     lern_trial trial;
-    const lern_status status = lern_trial_run(&trial, pairs->matcher, pairs->queries, TRIAL_QUERIES, run);
+    const lern_status status = lern_trial_run(&trial, pairs->matcher, pairs->queries, count, run);
     if (status == LERN_OK) {
         lern_trial_rank(&trial);
         note_sure_pairs(pairs, &trial);
@@ -54,6 +56,16 @@ lern_status lern_sure_pairs_find(lern_sure_pairs *pairs, const lern_run *run)
     }
     lern_trial_free(&trial);
     return status;
+}
+
+lern_status lern_sure_pairs_find(lern_sure_pairs *pairs, const lern_run *run)
+{
+    if (lern_source_count(pairs->queries) > MOST_QUERIES) {
+        LERN_TRY(try_queries(pairs, FIRST_QUERIES, run));
+        if (pairs->count >= ENOUGH_PAIRS)
+            return LERN_OK;
+    }
+    return try_queries(pairs, MOST_QUERIES, run);
 }
 
 static lern_status cells_agree(lern_sure_pairs *pairs, const lern_pairing *pairing, size_t pair, bool *agree)

@@ -1,6 +1,7 @@
 #include "match/trial.h"
 
 #include "base/team.h"
+#include "match/tuning.h"
 #include "table/hits.h"
 
 #include <string.h>
@@ -83,13 +84,27 @@ static void rank_query(lern_trial *trial, size_t query)
     *lead = (lern_lead){.count = lern_min(trial->counts[query], LERN_MATCH_RESULTS)};
     for (size_t rank = 0; rank < lead->count; rank++)
         lead->scores[rank] = ranked[rank].score, lead->lucks[rank] = luck_of(trial, query, rank);
-    lern_find_rival(lead, matcher->within);
+}
+
+/* Gives the share of queries with a partner. */
+static double judge(lern_trial *trial, double least_copy)
+{
+    double partners = 0;
+    for (size_t query = 0; query < trial->queries; query++)
+        lern_find_rival(&trial->leads[query], least_copy);
+    trial->lines =
+        lern_draw_lines(trial->leads, trial->queries, trial->queries_per_row, trial->matcher->within);
+    for (size_t query = 0; query < trial->queries; query++)
+        partners += trial->leads[query].chance;
+    return partners / (double)lern_max(trial->queries, 1);
 }
 
 void lern_trial_rank(lern_trial *trial)
 {
     for (size_t query = 0; query < trial->queries; query++)
         rank_query(trial, query);
-    trial->lines =
-        lern_draw_lines(trial->leads, trial->queries, trial->queries_per_row, trial->matcher->within);
+    /* Where partners are few, a best candidate with others close behind is more likely one of a crowd of
+     * strangers. */
+    if (judge(trial, 0) < LERN_FEW_PARTNERS && !trial->matcher->within)
+        judge(trial, LERN_LEAST_COPY);
 }

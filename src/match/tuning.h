@@ -11,13 +11,14 @@
 /* Keeps a cell with a few common features, such as "8", from giving them its column's whole share. */
 #define LERN_SLACK_WEIGHT 16.0
 
-/* A table up to this size is searched more finely, and for twice as many candidates. */
+/* A table up to this size is searched more finely, and for more candidates. */
 #define LERN_SMALL_TABLE 20000
+#define LERN_FINE_CANDIDATES 28
 #define LERN_FINE_FEATURES 64
 #define LERN_FINE_SEARCH_WEIGHT 400.0
 /* Beyond the first few, those are compared only if they lag the best by less than this share of the features.
  */
-#define LERN_FEWEST_CANDIDATES 12
+#define LERN_FEWEST_CANDIDATES 10
 #define LERN_MOST_LAG 0.2
 
 /* Only the start of a long cell is compared. It says most, and the cost is the product of the lengths. */
@@ -33,7 +34,7 @@
 #define LERN_ELSEWHERE 0.75
 #define LERN_OTHER_BYTES 0.995
 #define LERN_OTHER_VALUE 0.75
-/* The same, if a code that fits less than the last has a sibling in the row. */
+/* The same if the row has a sibling of a code, and not the code itself: a fit of LERN_FOUND_CODE or more. */
 #define LERN_SIBLING 0.7
 #define LERN_SIBLING_WITHIN 0.5
 #define LERN_FOUND_CODE 0.9
@@ -59,10 +60,12 @@
 #define LERN_RIVAL_WEIGHT 3.0
 /* How much more a gap in a query's scores counts for each rank further down. */
 #define LERN_GAP_GROWTH 0.1
-/* A candidate may be a copy of the best if luck explains it no more than this, and if, in another table than
- * the query's, it has this share of the best's score. */
+/* A candidate may be a copy of the best if luck explains it no more than this. */
 #define LERN_COPY_LUCK 0.02
-#define LERN_LEAST_COPY 0.8
+/* Where under this share of another table's rows have partners, it also needs this much of the best's score.
+ */
+#define LERN_FEW_PARTNERS 0.25
+#define LERN_LEAST_COPY 0.85
 /* The height of the strangers' curve at a fit that one row is expected to reach by luck. */
 #define LERN_LUCK_DENSITY 20.0
 /* A word that no other row has is fully surprising once its fit times this is 1. */

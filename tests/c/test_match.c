@@ -325,6 +325,26 @@ static void copies_in_a_batch_get_the_hits_that_they_would_alone(void **state)
     lern_rows_free(one);
 }
 
+static void rows_that_tie_without_being_copies_get_the_hits_that_they_would_alone(void **state)
+{
+    (void)state;
+    /* Only their counters differ, so they share a scan. */
+    lern_table *table = learn_and_free(make_rows("#gf", PEOPLE, 0, 1, 3));
+    lern_matcher *matcher = NULL;
+    static lern_hit together[PEOPLE * (K + 1)], alone[K + 1];
+    assert_ok(lern_matcher_new(&matcher, table, NULL, NULL));
+    assert_ok(lern_matcher_find_within(matcher, 0, PEOPLE, K + 1, NULL, together));
+    for (size_t row = 0; row < PEOPLE; row++) {
+        assert_ok(lern_matcher_find_within(matcher, row, 1, K + 1, NULL, alone));
+        assert_memory_equal(alone, together + row * (K + 1), sizeof alone);
+        for (size_t i = 0; i <= K; i++)
+            assert_true(alone[i].row != (int64_t)row && (size_t)alone[i].row % 3 == row % 3 &&
+                        alone[i].score == 1);
+    }
+    lern_matcher_free(matcher);
+    lern_table_free(table);
+}
+
 static void a_query_gets_the_same_hits_whether_or_not_it_was_learnt_from(void **state)
 {
     (void)state;
@@ -432,6 +452,7 @@ int main(void)
         cmocka_unit_test(given_columns_and_weights_are_obeyed),
         cmocka_unit_test(nothing_but_the_tables_changes_an_answer),
         cmocka_unit_test(copies_in_a_batch_get_the_hits_that_they_would_alone),
+        cmocka_unit_test(rows_that_tie_without_being_copies_get_the_hits_that_they_would_alone),
         cmocka_unit_test(a_query_gets_the_same_hits_whether_or_not_it_was_learnt_from),
         cmocka_unit_test(one_to_one_takes_the_best_first),
         cmocka_unit_test(groups_of_any_size_are_found),
