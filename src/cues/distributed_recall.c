@@ -11,7 +11,8 @@
 
 enum {
     TILE_QUERIES = 256,
-    BLOCK_TARGETS = 256
+    BLOCK_TARGETS = 256,
+    RUN_TARGETS = 32 /* that are passed over together if none is good enough */
 };
 
 /* Below this, an output's inner product with any vector still fits a float. */
@@ -110,11 +111,15 @@ static void find_blends(const tile *self)
 static void multiply_rows(const tile *self, const float *factors, size_t width, float *restrict products)
 {
     for (size_t i = 0; i < self->count; i++, products += width) {
-        for (size_t at = 0; at < width; at++)
-            products[at] = self->queries[i].count > 0 ? 1 : 0;
-        for (size_t cue = 0; cue < self->queries[i].count; cue++, factors += width)
+        const size_t cues = self->queries[i].count;
+        if (cues == 0)
+            memset(products, 0, width * sizeof *products);
+        else
+            memcpy(products, factors, width * sizeof *products);
+        for (size_t cue = 1; cue < cues; cue++)
             for (size_t at = 0; at < width; at++)
-                products[at] *= factors[at];
+                products[at] *= factors[cue * width + at];
+        factors += cues * width;
     }
 }
 
@@ -162,25 +167,46 @@ static bool is_left_out(const tile *self, const lern_cue_query *query, uint32_t 
     return false;
 }
 
+static inline bool any_above(const float *matches, const float *inverse_lengths, float worst)
+{
+    unsigned any = 0;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < RUN_TARGETS; i++)
+        any |= matches[i] * inverse_lengths[i] > worst;
+    return any;
+}
+
 /* Adds a block's targets to a query's `count` best so far. `found` has room for those and the block. */
 static size_t offer_block(const tile *self, const lern_cue_query *query, size_t first, const float *matches,
                           lern_cue_hit *hits, size_t count, lern_cue_hit *found)
 {
     const size_t width = block_from(self->memory, first).rows, k = self->options->k;
     const float *const inverse_lengths = self->memory->inverse_lengths + first;
-    const float worst = count == k ? (float)hits[k - 1].score : -INFINITY;
-    unsigned any = 0;
-    for (size_t i = 0; i < width; i++)
-        any |= matches[i] * inverse_lengths[i] > worst;
-    if (!any || query->count == 0)
-        return count;
-    memcpy(found, hits, count * sizeof *hits);
-    for (size_t i = 0; i < width; i++) {
-        const float score = matches[i] * inverse_lengths[i];
-        if (score > worst && !is_left_out(self, query, self->memory->target_words[first + i]))
-            found[count++] = (lern_cue_hit){self->memory->target_words[first + i], score};
+    const uint32_t *const words = self->memory->target_words + first;
+    float worst = count == k ? (float)hits[k - 1].score : -INFINITY;
+    size_t total = 0;
+    for (size_t run = 0; run < width && query->count > 0; run += RUN_TARGETS) {
+        if (run + RUN_TARGETS <= width && !any_above(matches + run, inverse_lengths + run, worst))
+            continue;
+        if (total == 0)
+            memcpy(found, hits, (total = count) * sizeof *hits);
+        uint8_t above[RUN_TARGETS] = {0};
+        size_t many = 0;
+        for (size_t i = run; i < lern_min(run + RUN_TARGETS, width); i++) {
+            above[many] = (uint8_t)(i - run);
+            many += matches[i] * inverse_lengths[i] > worst;
+        }
+        for (size_t next = 0; next < many; next++) {
+            const size_t i = run + above[next];
+            found[total] = (lern_cue_hit){words[i], matches[i] * inverse_lengths[i]};
+            total += !is_left_out(self, query, words[i]);
+        }
+        if (total / 2 >= k)
+            worst = (float)found[(total = lern_keep_best(found, total, k)) - 1].score;
     }
-    count = lern_keep_best(found, count, k);
+    if (total == 0)
+        return count;
+    count = lern_keep_best(found, total, k);
     memcpy(hits, found, count * sizeof *hits);
     return count;
 }
