@@ -136,6 +136,35 @@ static void each_allocation_may_fail(void **state)
     lern_cues_free(memory);
 }
 
+/* A link that could not be added leaves nothing behind, so it is simply added again. */
+static void gathering_and_learning_survive_each_failure(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l"};
+    for (long successes = 0, left = -1; left < 0; successes++) {
+        lern_links *links = NULL;
+        lern_cues *memory = NULL;
+        lern_cues_info info;
+        size_t failures = 0;
+        lern_alloc_fail_after(successes);
+        while (lern_links_new(&links, &(lern_link_options){LERN_OPTIONS_VERSION, .counts = true}) ==
+               LERN_NO_MEMORY)
+            failures++;
+        for (size_t i = 0; i < 11; i++)
+            while (lern_links_add(links, lern_text_of(names[i]), lern_text_of(names[i + 1]), 1) ==
+                   LERN_NO_MEMORY)
+                failures++;
+        while (lern_cues_learn(&memory, links, NULL) == LERN_NO_MEMORY)
+            failures++;
+        left = lern_alloc_fail_after(-1);
+        assert_int_equal(failures, left < 0);
+        lern_cues_describe(memory, &info);
+        assert_true(info.words == 12 && info.links == 11);
+        lern_cues_free(memory);
+        lern_links_free(links);
+    }
+}
+
 static bool refuse(void *context, uint64_t done, uint64_t total)
 {
     (void)context, (void)done, (void)total;
@@ -220,6 +249,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(learning_in_parts_equals_learning_at_once),
         cmocka_unit_test(each_allocation_may_fail),
+        cmocka_unit_test(gathering_and_learning_survive_each_failure),
         cmocka_unit_test(a_cancelled_change_is_absent),
         cmocka_unit_test(files_that_contradict_themselves_are_safe),
         cmocka_unit_test(recall_goes_on_during_changes),

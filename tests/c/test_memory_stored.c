@@ -86,6 +86,32 @@ static void a_failed_allocation_leaves_the_memory_as_it_was(void **state)
     }
 }
 
+static void a_merge_that_fails_changes_nothing(void **state)
+{
+    (void)state;
+    for (size_t trial = 0; trial < 2; trial++)
+        for (long successes = 0, left = -1; left < 0; successes++) {
+            lern_random random = {4};
+            model before = {.units = {shapes[trial][0], shapes[trial][1]}};
+            lern_memory *memory = NULL, *other = NULL;
+            assert_ok(lern_memory_new(&other, before.units[0], before.units[1]));
+            assert_ok(teach(&before, other, &random, 12));
+            assert_ok(lern_memory_save(other, path, NULL));
+            assert_ok(lern_memory_open(&memory, path));
+            model after = before;
+            assert_ok(teach(&after, other, &random, 12));
+            lern_alloc_fail_after(successes);
+            const lern_status status = lern_memory_merge(memory, other);
+            left = lern_alloc_fail_after(-1);
+            assert_int_equal(status, left < 0 ? LERN_NO_MEMORY : LERN_OK);
+            assert_same_weights(left < 0 ? &before : &after, memory);
+            assert_ok(lern_memory_merge(memory, other));
+            assert_same_weights(&after, memory);
+            lern_memory_free(memory);
+            lern_memory_free(other);
+        }
+}
+
 /* A file of two inputs and five outputs, with right checksums. */
 static lern_status read_crafted(uint64_t ones, lern_span starts, lern_span rows)
 {
@@ -133,6 +159,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_can_be_read_taught_and_merged),
         cmocka_unit_test(a_failed_allocation_leaves_the_memory_as_it_was),
+        cmocka_unit_test(a_merge_that_fails_changes_nothing),
         cmocka_unit_test(impossible_contents_are_refused),
     };
     const int failed = cmocka_run_group_tests(tests, NULL, NULL);

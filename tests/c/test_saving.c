@@ -197,6 +197,36 @@ static void a_draft_that_is_being_written_is_left_alone(void **state)
     assert_true(named);
 }
 
+static bool is_locked(const char *path)
+{
+    const int descriptor = open(path, O_RDONLY);
+    const bool locked = !lern_io_try_shared_lock(descriptor);
+    assert_true(lern_io_close(descriptor));
+    return locked;
+}
+
+/* First on the folder, as there is no file, and then on the file. */
+static void a_lock_is_held_or_absent_whatever_fails(void **state)
+{
+    (void)state;
+    for (int exists = 0; exists < 2; exists++) {
+        const char *subject = exists ? PATH : ".";
+        lern_lock *lock = NULL;
+        lern_alloc_fail_after(0);
+        assert_int_equal(lern_lock_file(&lock, PATH), LERN_NO_MEMORY);
+        for (long successes = 0, left = -1; left < 0; successes++) {
+            lern_io_fail_after(successes, EIO);
+            const lern_status status = lern_lock_file(&lock, PATH);
+            left = lern_io_fail_after(-1, 0);
+            assert_int_equal(status, left < 0 ? LERN_IO : LERN_OK);
+            assert_int_equal(is_locked(subject), status == LERN_OK);
+            lern_unlock_file(lock);
+            assert_false(is_locked(subject));
+        }
+        assert_ok(save(PATH, old_content, NULL));
+    }
+}
+
 static void permissions_are_kept(void **state)
 {
     (void)state;
@@ -319,6 +349,7 @@ int main(void)
         IN_SCRATCH(a_kill_leaves_the_old_file),
         IN_SCRATCH(a_save_clears_only_drafts_without_writers),
         IN_SCRATCH(a_draft_that_is_being_written_is_left_alone),
+        IN_SCRATCH(a_lock_is_held_or_absent_whatever_fails),
         IN_SCRATCH(permissions_are_kept),
         IN_SCRATCH(a_file_system_may_refuse_owners_and_modes),
         IN_SCRATCH(the_owners_are_kept_or_the_group_shut_out),

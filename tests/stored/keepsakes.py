@@ -40,6 +40,10 @@ EXAMPLES = {
 }
 
 
+# Those that are also kept as sets of two shards, in the folder `sets`.
+SETS = ["words", "lists"]
+
+
 def run(lern, arguments, folder):
     return subprocess.run(
         [lern, *arguments], cwd=folder, capture_output=True, encoding="utf-8", check=True
@@ -51,6 +55,15 @@ def learn(lern, name, target, folder):
         Path(folder, source).write_text(text, encoding="utf-8")
     for command in EXAMPLES[name][0]:
         run(lern, [*command.split(), "-o", target], folder)
+
+
+def learn_sets(lern, folder, scratch):
+    """`scratch` holds the sources already."""
+    (folder / "sets").mkdir()
+    for name in SETS:
+        (command,) = EXAMPLES[name][0]
+        target = folder / "sets" / f"{name}.lern"
+        run("mpirun", ["-n", "2", f"{lern}-mpi", *command.split(), "-o", target], scratch)
 
 
 def ask(lern, file, question):
@@ -75,6 +88,7 @@ def main(lern):
             file = folder / f"{name}.lern"
             learn(lern, name, file, scratch)
             answers[name] = {question: gist(name, ask(lern, file, question)) for question in questions}
+        learn_sets(lern, folder, scratch)
     (folder / "answers.json").write_text(json.dumps(answers, indent=2, ensure_ascii=False) + "\n", "utf-8")
 
 
