@@ -51,6 +51,12 @@ void *lern_alloc_zeroed(size_t count, size_t item_size)
     return memory ? memset(memory, 0, count * item_size) : NULL;
 }
 
+size_t lern_paged_count(size_t count, size_t item_size)
+{
+    const size_t page = HUGE_PAGE / item_size;
+    return count % page < page / 8 ? count : lern_round_up(count, page);
+}
+
 void lern_free(void *memory)
 {
     free(memory);

@@ -9,6 +9,11 @@
 /* Room for `count` items, aligned to LERN_ALIGNMENT. NULL means LERN_NO_MEMORY, with the message set. */
 void *lern_alloc(size_t count, size_t item_size);
 void *lern_alloc_zeroed(size_t count, size_t item_size);
+
+/* At least `count`: as many items as fill whole huge pages, if those are quicker to get than the small pages
+ * that they would replace. For memory that is about to be filled. */
+size_t lern_paged_count(size_t count, size_t item_size);
+
 void lern_free(void *memory);
 
 /* A growing array: `LERN_ARRAY(int) numbers = {0};`. Its items have malloc's alignment only. */

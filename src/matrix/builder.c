@@ -16,14 +16,36 @@ static inline size_t next_slot(size_t at, size_t slots)
     return at + 1 < slots ? at + 1 : 0;
 }
 
+/* As lern_grow, but onto huge pages: faults on small ones took a quarter of the time. */
+static lern_status grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size)
+{
+    const size_t count = lern_paged_count(2 * wanted, item_size);
+    void *old = NULL, *items = lern_alloc(count, item_size);
+    if (!items)
+        return LERN_NO_MEMORY;
+    memcpy(&old, items_address, sizeof old);
+    if (old)
+        memcpy(items, old, *capacity * item_size);
+    lern_free(old);
+    memcpy(items_address, &items, sizeof items);
+    *capacity = count;
+    return LERN_OK;
+}
+
+#define MAKE_ROOM(array, more)                                                                               \
+    ((array).count + (more) < (array).capacity                                                               \
+         ? LERN_OK                                                                                           \
+         : grow(&(array).items, &(array).capacity, (array).count + (more) + 1, sizeof *(array).items))
+
 static lern_status make_room(lern_matrix_builder *builder, size_t more)
 {
     builder->rows.count += builder->rows.count == 0;
-    LERN_TRY(LERN_RESERVE(builder->ones, builder->ones.count + more));
-    LERN_TRY(LERN_RESERVE(builder->rows, builder->rows.count + more));
+    LERN_TRY(MAKE_ROOM(builder->ones, more));
+    LERN_TRY(MAKE_ROOM(builder->rows, more));
     if (SLOTS_FOR_A_ROW * (builder->rows.count + more) <= builder->slot_count)
         return LERN_OK;
-    const size_t count = (builder->rows.count + more) * SLOTS_FOR_A_ROW * 3;
+    const size_t count =
+        lern_paged_count((builder->rows.count + more) * SLOTS_FOR_A_ROW * 2, sizeof(uint32_t));
     uint32_t *slots = lern_alloc_zeroed(count, sizeof *slots);
     if (!slots)
         return LERN_NO_MEMORY;
@@ -233,7 +255,7 @@ lern_status lern_builder_finish(lern_matrix_builder *builder, lern_matrix *matri
     *matrix = (lern_matrix){.columns = builder->ends.count};
     LERN_TRY(make_room(builder, AHEAD));
     memset(builder->ones.items + builder->ones.count, 0, AHEAD * sizeof(uint32_t));
-    placement *rows = lern_alloc_zeroed(builder->rows.count, sizeof *rows);
+    placement *rows = lern_alloc_zeroed(lern_paged_count(builder->rows.count, sizeof *rows), sizeof *rows);
     if (!rows)
         return LERN_NO_MEMORY;
     for (size_t one = 0; one < builder->ones.count; one++)
@@ -243,8 +265,9 @@ lern_status lern_builder_finish(lern_matrix_builder *builder, lern_matrix *matri
     const size_t units = place_rows(rows, builder->rows.count, matrix->columns, &bitmaps);
     const size_t slots = lern_directory_slots(builder->rows.count - 1), slot_words = slots / 64 + 1;
     uint64_t *scratch = lern_alloc_zeroed(slot_words + SPARE_WORDS + bitmaps, sizeof *scratch);
-    lern_matrix_slot *directory = lern_alloc_zeroed(slots, sizeof *directory);
-    uint16_t *data = lern_alloc(units + 1, sizeof *data);
+    lern_matrix_slot *directory =
+        lern_alloc_zeroed(lern_paged_count(slots, sizeof *directory), sizeof *directory);
+    uint16_t *data = lern_alloc(lern_paged_count(units + 1, sizeof *data), sizeof *data);
     matrix->directory = (lern_span){directory, slots * sizeof *directory};
     matrix->data = (lern_span){data, units * sizeof *data};
     const bool has_room = scratch && directory && data;

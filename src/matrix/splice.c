@@ -132,7 +132,7 @@ static lern_status gather_strands(splicing *work, size_t pieces, strand **room)
         total += counts[i] = count_rows(work->sources[i].matrix);
         spare = lern_max(spare, i + 1 < pieces ? counts[i] : 0);
     }
-    *room = lern_alloc(spare + total, sizeof **room);
+    *room = lern_alloc(lern_paged_count(spare + total, sizeof **room), sizeof **room);
     if (!*room)
         return LERN_NO_MEMORY;
     work->strands = *room + spare + total;
@@ -249,7 +249,8 @@ static lern_status write_data(splicing *work, lern_matrix *matrix, uint64_t *one
     }
     if (bitmap_units + list_units > UINT32_MAX)
         return lern_file_damaged(work->sources[0].matrix->file, "a matrix is too large");
-    uint16_t *const data = lern_alloc(bitmap_units + list_units + 1, sizeof *data);
+    uint16_t *const data =
+        lern_alloc(lern_paged_count(bitmap_units + list_units + 1, sizeof *data), sizeof *data);
     if (!data)
         return LERN_NO_MEMORY;
 
@@ -283,7 +284,8 @@ static lern_status write_data(splicing *work, lern_matrix *matrix, uint64_t *one
 static lern_status write_directory(const splicing *work, lern_matrix *matrix)
 {
     const size_t slots = lern_directory_slots(work->strand_count);
-    lern_matrix_slot *directory = lern_alloc_zeroed(slots, sizeof *directory);
+    lern_matrix_slot *directory =
+        lern_alloc_zeroed(lern_paged_count(slots, sizeof *directory), sizeof *directory);
     if (!directory)
         return LERN_NO_MEMORY;
     for (size_t i = 0, next = 0, wrapped = 0; i < work->strand_count; i++, next++) {
@@ -299,7 +301,7 @@ static lern_status write_directory(const splicing *work, lern_matrix *matrix)
 
 static lern_status copy_span(lern_span *copy, lern_span span)
 {
-    void *bytes = lern_alloc(span.size, 1);
+    void *bytes = lern_alloc(lern_paged_count(span.size, 1), 1);
     if (!bytes)
         return LERN_NO_MEMORY;
     *copy = (lern_span){memcpy(bytes, span.bytes, span.size), span.size};
