@@ -45,6 +45,12 @@ static inline uint64_t lern_key_hash(lern_key key)
     return (key ^ key >> 29) * 0x9E3779B97F4A7C15U;
 }
 
+static inline lern_key lern_key_of_hash(uint64_t hash)
+{
+    hash *= 0xF1DE83E19937733DU; /* the inverse of the factor above */
+    return hash ^ hash >> 29 ^ hash >> 58;
+}
+
 static inline size_t lern_matrix_home(lern_key key, size_t slots)
 {
     return (size_t)(((lern_key_hash(key) >> 32) * slots) >> 32);

@@ -32,16 +32,23 @@ typedef struct source {
 
 /* One piece's part of a row. */
 typedef struct strand {
-    lern_key key;
+    uint64_t hash; /* of its key */
     uint32_t start;
     uint32_t ones : 24, source : 8;
 } strand;
+
+/* The strands of a key that may need a bitmap. */
+typedef struct long_row {
+    const strand *first, *end;
+    size_t ones; /* that are kept */
+} long_row;
 
 typedef struct splicing {
     source sources[LERN_MOST_PIECES];
     size_t columns;
     strand *strands; /* by hash and then by source, in the end of the room that they were given */
     size_t strand_count;
+    LERN_ARRAY(long_row) long_rows;
 } splicing;
 
 static lern_status add_move(source *from, size_t column, size_t place)
@@ -82,26 +89,40 @@ static size_t count_rows(const lern_matrix *matrix)
     return count;
 }
 
-static inline bool precedes(const strand *a, const strand *b)
-{
-    return lern_key_hash(a->key) < lern_key_hash(b->key);
-}
-
 static int by_hash(const void *a, const void *b)
 {
-    return precedes(b, a) - precedes(a, b);
+    const uint64_t first = ((const strand *)a)->hash, second = ((const strand *)b)->hash;
+    return (first > second) - (first < second);
+}
+
+/* Moves each strand back past the larger ones just before it, with no branch to mispredict. Few are then out
+ * of place. */
+static void sweep_back(strand *strands, size_t count)
+{
+    strand pair[2] = {strands[count - 1]};
+    size_t held = 0;
+    uint64_t least = pair[held].hash;
+    for (size_t at = count - 1; at > 0; at--) {
+        pair[!held] = strands[at - 1];
+        held ^= strands[at - 1].hash < least;
+        least = lern_min(least, strands[at - 1].hash);
+        strands[at] = pair[!held];
+    }
+    strands[0] = pair[held];
 }
 
 static void list_strands(const splicing *work, size_t index, strand *strands, size_t count)
 {
     const lern_matrix_slot *slot = work->sources[index].matrix->directory.bytes;
     for (size_t listed = 0; listed < count; listed += slot++->key != 0)
-        strands[listed] = (strand){slot->key, slot->start, slot->ones, index};
+        strands[listed] = (strand){lern_key_hash(slot->key), slot->start, slot->ones, index};
+    if (count > 1)
+        sweep_back(strands, count);
     size_t moves = 0;
     for (size_t i = 1; i < count && moves < USUAL_MOVES * count; i++) {
         const strand next = strands[i];
         size_t at = i;
-        for (; at > 0 && precedes(&next, &strands[at - 1]); at--)
+        for (; at > 0 && next.hash < strands[at - 1].hash; at--)
             strands[at] = strands[at - 1];
         strands[at] = next;
         moves += i - at;
@@ -117,9 +138,10 @@ static void merge_strands(splicing *work, const strand *more, size_t count)
     strand *next = work->strands -= count;
     work->strand_count += count;
     while (more < end && old < old_end) {
-        const bool is_old = precedes(old, more);
-        *next++ = *(is_old ? old : more);
-        old += is_old, more += !is_old;
+        const size_t is_old = old->hash < more->hash;
+        *next++ =
+            more[(old - more) * (ptrdiff_t)is_old]; /* both lie in one array, and this takes no branch */
+        old += is_old, more += 1 - is_old;
     }
     memcpy(next, more, (size_t)(end - more) * sizeof *more);
 }
@@ -162,6 +184,8 @@ static size_t count_kept(const splicing *work, strand part)
 {
     const source *from = &work->sources[part.source];
     size_t lost = 0;
+    if (from->dropped.count == 0)
+        return part.ones;
     if (lern_row_is_list(part.ones, from->matrix->columns)) {
         const uint16_t *list = data_of(work, part);
         for (size_t i = 0; i < part.ones; i++)
@@ -172,25 +196,6 @@ static size_t count_kept(const splicing *work, strand part)
             lost += bits[from->dropped.items[i] / 8] >> from->dropped.items[i] % 8 & 1;
     }
     return part.ones - lern_min(lost, part.ones);
-}
-
-/* The strands of one key. */
-typedef struct row {
-    const strand *first, *end;
-    size_t ones; /* exact if they need a bitmap, and otherwise at least as many as are kept */
-} row;
-
-static inline row row_at(const splicing *work, const strand *first)
-{
-    row found = {first, first + 1, first->ones};
-    for (; found.end < work->strands + work->strand_count && found.end->key == first->key; found.end++)
-        found.ones += found.end->ones;
-    if (!lern_row_is_list(found.ones, work->columns)) {
-        found.ones = 0;
-        for (const strand *part = first; part < found.end; part++)
-            found.ones += count_kept(work, *part);
-    }
-    return found;
 }
 
 static inline uint64_t moved_bits(const uint64_t *bits, move step)
@@ -235,49 +240,109 @@ static void extend_bitmap(const splicing *work, strand part, uint64_t *restrict 
         bitmap[step->to] |= moved_bits(bits, *step);
 }
 
-/* Bitmaps come first, then lists. Leaves a strand for each row that has a one, with its new start. */
-static lern_status write_data(splicing *work, lern_matrix *matrix, uint64_t *ones)
+static lern_status add_long_row(splicing *work, const strand *last)
+{
+    long_row row = {last + 1, last + 1, 0};
+    while (row.first > work->strands && row.first[-1].hash == last->hash)
+        row.ones += count_kept(work, *--row.first);
+    LERN_TRY(LERN_RESERVE(work->long_rows, work->long_rows.count + 1));
+    work->long_rows.items[work->long_rows.count++] = row;
+    return LERN_OK;
+}
+
+/* How many strands a row has is a coin toss, so here and below nothing branches on it. */
+static inline bool ends_row(const strand *part, const strand *end)
+{
+    return part + 1 == end || part[1].hash != part->hash;
+}
+
+/* Finds the long rows, and gives the units that all the others need at most. */
+static lern_status measure_rows(splicing *work, size_t *units)
 {
     const strand *const end = work->strands + work->strand_count;
-    const size_t stride = lern_bitmap_units(work->columns);
-    size_t bitmap_units = 0, list_units = 0;
-    for (row at = {.end = work->strands}; at.end < end;) {
-        at = row_at(work, at.end);
-        const bool is_list = lern_row_is_list(at.ones, work->columns);
-        bitmap_units += is_list ? 0 : stride;
-        list_units += is_list ? at.ones : 0;
+    size_t ones = 0, total = 0;
+    for (const strand *part = work->strands; part < end; part++) {
+        ones += part->ones;
+        const size_t whole = ones * ends_row(part, end);
+        ones -= whole;
+        if (lern_row_is_list(whole, work->columns))
+            total += whole;
+        else
+            LERN_TRY(add_long_row(work, part));
     }
+    *units = total;
+    return LERN_OK;
+}
+
+/* New data under way. Each row that has a one leaves a strand, with its new start, over those already read.
+ */
+typedef struct writer {
+    uint16_t *data, *bitmap, *list;
+    strand *row;
+    uint64_t ones;
+} writer;
+
+static void write_lists(const splicing *work, const strand *part, const strand *end, writer *out)
+{
+    const strand *const last = work->strands + work->strand_count - 1;
+    uint16_t *list = out->list;
+    strand *row = out->row;
+    for (size_t ones = 0; part < end; part++) {
+        __builtin_prefetch(data_of(work, last - part > AHEAD ? part[AHEAD] : *last));
+        const uint16_t *before = list;
+        list = extend_list(work, *part, list);
+        ones += (size_t)(list - before);
+        const size_t whole = ones * ends_row(part, end);
+        *row = (strand){part->hash, (uint32_t)(list - ones - out->data), ones, 0};
+        row += whole > 0;
+        ones -= whole;
+    }
+    out->ones += (size_t)(list - out->list);
+    out->list = list;
+    out->row = row;
+}
+
+static void write_bitmap(const splicing *work, long_row row, writer *out)
+{
+    const size_t units = lern_bitmap_units(work->columns);
+    memset(out->bitmap, 0, units * sizeof *out->bitmap);
+    for (const strand *part = row.first; part < row.end; part++)
+        extend_bitmap(work, *part, (uint64_t *)out->bitmap);
+    *out->row++ =
+        (strand){row.first->hash, (uint32_t)(out->bitmap - out->data), lern_min(row.ones, work->columns), 0};
+    out->bitmap += units;
+    out->ones += row.ones;
+}
+
+/* Bitmaps come first, then lists. */
+static lern_status write_data(splicing *work, lern_matrix *matrix, uint64_t *ones)
+{
+    size_t bitmap_units = 0, list_units = 0;
+    LERN_TRY(measure_rows(work, &list_units));
+    const long_row *rows = work->long_rows.items;
+    for (size_t i = 0; i < work->long_rows.count; i++)
+        if (lern_row_is_list(rows[i].ones, work->columns))
+            list_units += rows[i].ones;
+        else
+            bitmap_units += lern_bitmap_units(work->columns);
     if (bitmap_units + list_units > UINT32_MAX)
         return lern_file_damaged(work->sources[0].matrix->file, "a matrix is too large");
-    uint16_t *const data =
-        lern_alloc(lern_paged_count(bitmap_units + list_units + 1, sizeof *data), sizeof *data);
+    uint16_t *data = lern_alloc(lern_paged_count(bitmap_units + list_units + 1, sizeof *data), sizeof *data);
     if (!data)
         return LERN_NO_MEMORY;
 
-    uint16_t *bitmap = data, *list = data + bitmap_units;
-    size_t rows = 0;
-    for (row at = {.end = work->strands}; at.end < end;) {
-        if (end - at.end > AHEAD)
-            __builtin_prefetch(data_of(work, at.end[AHEAD]));
-        at = row_at(work, at.end);
-        uint16_t *start = list;
-        if (lern_row_is_list(at.ones, work->columns)) {
-            for (const strand *part = at.first; part < at.end; part++)
-                list = extend_list(work, *part, list);
-            at.ones = (size_t)(list - start);
-        } else {
-            start = memset(bitmap, 0, stride * sizeof *bitmap);
-            for (const strand *part = at.first; part < at.end; part++)
-                extend_bitmap(work, *part, (uint64_t *)bitmap);
-            bitmap += stride;
+    writer out = {data, data, data + bitmap_units, work->strands};
+    const strand *next = work->strands;
+    for (size_t i = 0; i < work->long_rows.count; i++)
+        if (!lern_row_is_list(rows[i].ones, work->columns)) {
+            write_lists(work, next, rows[i].first, &out);
+            write_bitmap(work, rows[i], &out);
+            next = rows[i].end;
         }
-        work->strands[rows] =
-            (strand){at.first->key, (uint32_t)(start - data), lern_min(at.ones, work->columns), 0};
-        rows += at.ones > 0;
-        *ones += at.ones;
-    }
-    work->strand_count = rows;
-    matrix->data = (lern_span){data, (size_t)(list - data) * sizeof *data};
+    write_lists(work, next, work->strands + work->strand_count, &out);
+    work->strand_count = (size_t)(out.row - work->strands);
+    matrix->data = (lern_span){data, (size_t)(out.list - data) * sizeof *data};
+    *ones = out.ones;
     return LERN_OK;
 }
 
@@ -290,10 +355,11 @@ static lern_status write_directory(const splicing *work, lern_matrix *matrix)
         return LERN_NO_MEMORY;
     for (size_t i = 0, next = 0, wrapped = 0; i < work->strand_count; i++, next++) {
         const strand made = work->strands[i];
-        next = lern_max(next, lern_matrix_home(made.key, slots));
+        const lern_key key = lern_key_of_hash(made.hash);
+        next = lern_max(next, lern_matrix_home(key, slots));
         while (next >= slots && directory[wrapped].key)
             wrapped++;
-        directory[next < slots ? next : wrapped] = (lern_matrix_slot){made.key, made.start, made.ones};
+        directory[next < slots ? next : wrapped] = (lern_matrix_slot){key, made.start, made.ones};
     }
     matrix->directory = (lern_span){directory, slots * sizeof *directory};
     return LERN_OK;
@@ -341,6 +407,7 @@ lern_status lern_matrix_splice(lern_matrix *matrix, uint64_t *ones, const lern_p
     *ones = 0;
     splicing work = {0};
     const lern_status status = splice(&work, matrix, ones, pieces, count);
+    lern_free(work.long_rows.items);
     for (size_t i = 0; i < count; i++) {
         lern_free(work.sources[i].places);
         lern_free(work.sources[i].dropped.items);
