@@ -1,17 +1,15 @@
-/* A directory's slots are nearly in the order of their keys' hashes. So the pieces' directories are sorted
- * cheaply and merged as lists, and the new one is written from start to end. That order also erases what the
- * old layout told of dropped keys. */
+/* Rows are written in the order of their keys' hashes, so the new directory is filled from start to end. That
+ * order also erases what the old layout told of dropped keys. */
 #include "matrix/splice.h"
 
 #include "base/alloc.h"
 #include "base/error.h"
+#include "matrix/strands.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
-    AHEAD = 12,     /* rows whose data is being fetched */
-    USUAL_MOVES = 8 /* for each row of a nearly sorted directory, with room to spare */
+    AHEAD = 12 /* rows whose data is being fetched */
 };
 
 #define DROPPED UINT32_MAX
@@ -30,24 +28,16 @@ typedef struct source {
     LERN_ARRAY(move) moves;
 } source;
 
-/* One piece's part of a row. */
-typedef struct strand {
-    uint64_t hash; /* of its key */
-    uint32_t start;
-    uint32_t ones : 24, source : 8;
-} strand;
-
 /* The strands of a key that may need a bitmap. */
 typedef struct long_row {
-    const strand *first, *end;
+    const lern_strand *first, *end;
     size_t ones; /* that are kept */
 } long_row;
 
 typedef struct splicing {
     source sources[LERN_MOST_PIECES];
     size_t columns;
-    strand *strands; /* by hash and then by source, in the end of the room that they were given */
-    size_t strand_count;
+    lern_strands strands;
     LERN_ARRAY(long_row) long_rows;
 } splicing;
 
@@ -80,98 +70,9 @@ static lern_status place_columns(source *from, const lern_piece *piece, size_t *
     return LERN_OK;
 }
 
-static size_t count_rows(const lern_matrix *matrix)
+static inline const void *data_of(const splicing *work, lern_strand part)
 {
-    const lern_matrix_slot *slots = matrix->directory.bytes;
-    size_t count = 0;
-    for (size_t i = 0; i < matrix->directory.size / sizeof *slots; i++)
-        count += slots[i].key != 0;
-    return count;
-}
-
-static int by_hash(const void *a, const void *b)
-{
-    const uint64_t first = ((const strand *)a)->hash, second = ((const strand *)b)->hash;
-    return (first > second) - (first < second);
-}
-
-/* Moves each strand back past the larger ones just before it, with no branch to mispredict. Few are then out
- * of place. */
-static void sweep_back(strand *strands, size_t count)
-{
-    strand pair[2] = {strands[count - 1]};
-    size_t held = 0;
-    uint64_t least = pair[held].hash;
-    for (size_t at = count - 1; at > 0; at--) {
-        pair[!held] = strands[at - 1];
-        held ^= strands[at - 1].hash < least;
-        least = lern_min(least, strands[at - 1].hash);
-        strands[at] = pair[!held];
-    }
-    strands[0] = pair[held];
-}
-
-static void list_strands(const splicing *work, size_t index, strand *strands, size_t count)
-{
-    const lern_matrix_slot *slot = work->sources[index].matrix->directory.bytes;
-    for (size_t listed = 0; listed < count; listed += slot++->key != 0)
-        strands[listed] = (strand){lern_key_hash(slot->key), slot->start, slot->ones, index};
-    if (count > 1)
-        sweep_back(strands, count);
-    size_t moves = 0;
-    for (size_t i = 1; i < count && moves < USUAL_MOVES * count; i++) {
-        const strand next = strands[i];
-        size_t at = i;
-        for (; at > 0 && next.hash < strands[at - 1].hash; at--)
-            strands[at] = strands[at - 1];
-        strands[at] = next;
-        moves += i - at;
-    }
-    if (moves >= USUAL_MOVES * count)
-        qsort(strands, count, sizeof *strands, by_hash);
-}
-
-/* Into the room before the work's strands. */
-static void merge_strands(splicing *work, const strand *more, size_t count)
-{
-    const strand *old = work->strands, *const old_end = old + work->strand_count, *const end = more + count;
-    strand *next = work->strands -= count;
-    work->strand_count += count;
-    while (more < end && old < old_end) {
-        const size_t is_old = old->hash < more->hash;
-        *next++ =
-            more[(old - more) * (ptrdiff_t)is_old]; /* both lie in one array, and this takes no branch */
-        old += is_old, more += 1 - is_old;
-    }
-    memcpy(next, more, (size_t)(end - more) * sizeof *more);
-}
-
-/* The last pieces go first, since they are mostly the narrowest. The caller frees `room`. */
-static lern_status gather_strands(splicing *work, size_t pieces, strand **room)
-{
-    size_t counts[LERN_MOST_PIECES], total = 0, spare = 0;
-    for (size_t i = 0; i < pieces; i++) {
-        total += counts[i] = count_rows(work->sources[i].matrix);
-        spare = lern_max(spare, i + 1 < pieces ? counts[i] : 0);
-    }
-    *room = lern_alloc(lern_paged_count(spare + total, sizeof **room), sizeof **room);
-    if (!*room)
-        return LERN_NO_MEMORY;
-    work->strands = *room + spare + total;
-    for (size_t i = pieces; i-- > 0;)
-        if (i + 1 == pieces) {
-            work->strands -= work->strand_count = counts[i];
-            list_strands(work, i, work->strands, counts[i]);
-        } else {
-            list_strands(work, i, *room, counts[i]);
-            merge_strands(work, *room, counts[i]);
-        }
-    return LERN_OK;
-}
-
-static inline const void *data_of(const splicing *work, strand part)
-{
-    return (const uint16_t *)work->sources[part.source].matrix->data.bytes + part.start;
+    return (const uint16_t *)work->sources[part.piece].matrix->data.bytes + part.start;
 }
 
 /* A list from a file may name a column that is not there. It is dropped, and `lern check` reports it. */
@@ -180,9 +81,9 @@ static inline uint32_t place_of(const source *from, size_t column)
     return column < from->matrix->columns ? from->places[column] : DROPPED;
 }
 
-static size_t count_kept(const splicing *work, strand part)
+static size_t count_kept(const splicing *work, lern_strand part)
 {
-    const source *from = &work->sources[part.source];
+    const source *from = &work->sources[part.piece];
     size_t lost = 0;
     if (from->dropped.count == 0)
         return part.ones;
@@ -204,9 +105,9 @@ static inline uint64_t moved_bits(const uint64_t *bits, move step)
 }
 
 /* Writes no further than one past what count_kept says. */
-static inline uint16_t *extend_list(const splicing *work, strand part, uint16_t *next)
+static inline uint16_t *extend_list(const splicing *work, lern_strand part, uint16_t *next)
 {
-    const source *from = &work->sources[part.source];
+    const source *from = &work->sources[part.piece];
     if (lern_row_is_list(part.ones, from->matrix->columns)) {
         const uint16_t *list = data_of(work, part);
         for (size_t i = 0; i < part.ones; i++) {
@@ -223,9 +124,9 @@ static inline uint16_t *extend_list(const splicing *work, strand part, uint16_t 
     return next;
 }
 
-static void extend_bitmap(const splicing *work, strand part, uint64_t *restrict bitmap)
+static void extend_bitmap(const splicing *work, lern_strand part, uint64_t *restrict bitmap)
 {
-    const source *from = &work->sources[part.source];
+    const source *from = &work->sources[part.piece];
     if (lern_row_is_list(part.ones, from->matrix->columns)) {
         const uint16_t *list = data_of(work, part);
         for (size_t i = 0; i < part.ones; i++) {
@@ -240,10 +141,10 @@ static void extend_bitmap(const splicing *work, strand part, uint64_t *restrict 
         bitmap[step->to] |= moved_bits(bits, *step);
 }
 
-static lern_status add_long_row(splicing *work, const strand *last)
+static lern_status add_long_row(splicing *work, const lern_strand *last)
 {
     long_row row = {last + 1, last + 1, 0};
-    while (row.first > work->strands && row.first[-1].hash == last->hash)
+    while (row.first > work->strands.items && row.first[-1].hash == last->hash)
         row.ones += count_kept(work, *--row.first);
     LERN_TRY(LERN_RESERVE(work->long_rows, work->long_rows.count + 1));
     work->long_rows.items[work->long_rows.count++] = row;
@@ -251,7 +152,7 @@ static lern_status add_long_row(splicing *work, const strand *last)
 }
 
 /* How many strands a row has is a coin toss, so here and below nothing branches on it. */
-static inline bool ends_row(const strand *part, const strand *end)
+static inline bool ends_row(const lern_strand *part, const lern_strand *end)
 {
     return part + 1 == end || part[1].hash != part->hash;
 }
@@ -259,9 +160,9 @@ static inline bool ends_row(const strand *part, const strand *end)
 /* Finds the long rows, and gives the units that all the others need at most. */
 static lern_status measure_rows(splicing *work, size_t *units)
 {
-    const strand *const end = work->strands + work->strand_count;
+    const lern_strand *const end = work->strands.items + work->strands.count;
     size_t ones = 0, total = 0;
-    for (const strand *part = work->strands; part < end; part++) {
+    for (const lern_strand *part = work->strands.items; part < end; part++) {
         ones += part->ones;
         const size_t whole = ones * ends_row(part, end);
         ones -= whole;
@@ -278,22 +179,22 @@ static lern_status measure_rows(splicing *work, size_t *units)
  */
 typedef struct writer {
     uint16_t *data, *bitmap, *list;
-    strand *row;
+    lern_strand *row;
     uint64_t ones;
 } writer;
 
-static void write_lists(const splicing *work, const strand *part, const strand *end, writer *out)
+static void write_lists(const splicing *work, const lern_strand *part, const lern_strand *end, writer *out)
 {
-    const strand *const last = work->strands + work->strand_count - 1;
+    const lern_strand *const last = work->strands.items + work->strands.count - 1;
     uint16_t *list = out->list;
-    strand *row = out->row;
+    lern_strand *row = out->row;
     for (size_t ones = 0; part < end; part++) {
         __builtin_prefetch(data_of(work, last - part > AHEAD ? part[AHEAD] : *last));
         const uint16_t *before = list;
         list = extend_list(work, *part, list);
         ones += (size_t)(list - before);
         const size_t whole = ones * ends_row(part, end);
-        *row = (strand){part->hash, (uint32_t)(list - ones - out->data), ones, 0};
+        *row = (lern_strand){part->hash, (uint32_t)(list - ones - out->data), ones, 0};
         row += whole > 0;
         ones -= whole;
     }
@@ -306,10 +207,10 @@ static void write_bitmap(const splicing *work, long_row row, writer *out)
 {
     const size_t units = lern_bitmap_units(work->columns);
     memset(out->bitmap, 0, units * sizeof *out->bitmap);
-    for (const strand *part = row.first; part < row.end; part++)
+    for (const lern_strand *part = row.first; part < row.end; part++)
         extend_bitmap(work, *part, (uint64_t *)out->bitmap);
-    *out->row++ =
-        (strand){row.first->hash, (uint32_t)(out->bitmap - out->data), lern_min(row.ones, work->columns), 0};
+    *out->row++ = (lern_strand){row.first->hash, (uint32_t)(out->bitmap - out->data),
+                                lern_min(row.ones, work->columns), 0};
     out->bitmap += units;
     out->ones += row.ones;
 }
@@ -331,16 +232,16 @@ static lern_status write_data(splicing *work, lern_matrix *matrix, uint64_t *one
     if (!data)
         return LERN_NO_MEMORY;
 
-    writer out = {data, data, data + bitmap_units, work->strands};
-    const strand *next = work->strands;
+    writer out = {data, data, data + bitmap_units, work->strands.items};
+    const lern_strand *next = work->strands.items;
     for (size_t i = 0; i < work->long_rows.count; i++)
         if (!lern_row_is_list(rows[i].ones, work->columns)) {
             write_lists(work, next, rows[i].first, &out);
             write_bitmap(work, rows[i], &out);
             next = rows[i].end;
         }
-    write_lists(work, next, work->strands + work->strand_count, &out);
-    work->strand_count = (size_t)(out.row - work->strands);
+    write_lists(work, next, work->strands.items + work->strands.count, &out);
+    work->strands.count = (size_t)(out.row - work->strands.items);
     matrix->data = (lern_span){data, (size_t)(out.list - data) * sizeof *data};
     *ones = out.ones;
     return LERN_OK;
@@ -348,13 +249,13 @@ static lern_status write_data(splicing *work, lern_matrix *matrix, uint64_t *one
 
 static lern_status write_directory(const splicing *work, lern_matrix *matrix)
 {
-    const size_t slots = lern_directory_slots(work->strand_count);
+    const size_t slots = lern_directory_slots(work->strands.count);
     lern_matrix_slot *directory =
         lern_alloc_zeroed(lern_paged_count(slots, sizeof *directory), sizeof *directory);
     if (!directory)
         return LERN_NO_MEMORY;
-    for (size_t i = 0, next = 0, wrapped = 0; i < work->strand_count; i++, next++) {
-        const strand made = work->strands[i];
+    for (size_t i = 0, next = 0, wrapped = 0; i < work->strands.count; i++, next++) {
+        const lern_strand made = work->strands.items[i];
         const lern_key key = lern_key_of_hash(made.hash);
         next = lern_max(next, lern_matrix_home(key, slots));
         while (next >= slots && directory[wrapped].key)
@@ -393,12 +294,9 @@ static lern_status splice(splicing *work, lern_matrix *matrix, uint64_t *ones, c
     matrix->columns = work->columns;
     if (count == 1 && work->sources[0].dropped.count == 0)
         return copy_matrix(matrix, ones, &pieces[0].matrix);
-    strand *room = NULL;
-    lern_status status = gather_strands(work, count, &room);
-    if (status == LERN_OK && (status = write_data(work, matrix, ones)) == LERN_OK)
-        status = write_directory(work, matrix);
-    lern_free(room);
-    return status;
+    LERN_TRY(lern_strands_gather(&work->strands, pieces, count));
+    LERN_TRY(write_data(work, matrix, ones));
+    return write_directory(work, matrix);
 }
 
 lern_status lern_matrix_splice(lern_matrix *matrix, uint64_t *ones, const lern_piece *pieces, size_t count)
@@ -407,6 +305,7 @@ lern_status lern_matrix_splice(lern_matrix *matrix, uint64_t *ones, const lern_p
     *ones = 0;
     splicing work = {0};
     const lern_status status = splice(&work, matrix, ones, pieces, count);
+    lern_free(work.strands.room);
     lern_free(work.long_rows.items);
     for (size_t i = 0; i < count; i++) {
         lern_free(work.sources[i].places);
