@@ -30,6 +30,11 @@ def from_sparse(starts: Array, answers: Array) -> Answers:
     return np.column_stack([queries, answers[: len(queries)]]).astype(np.int64)
 
 
+def from_rows(matrix: Any) -> Answers:
+    """Of anything laid out as SciPy's CSR matrices are."""
+    return from_sparse(matrix.indptr, matrix.indices)
+
+
 def from_padded(answers: Array) -> Answers:
     return np.column_stack([np.nonzero(answers >= 0)[0], answers[answers >= 0]]).astype(np.int64)
 

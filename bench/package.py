@@ -79,7 +79,7 @@ def memory_of(units: int, questions: Array, wanted: Array | None) -> Any:
 
 def learn_patterns(laps: Laps, units: int, questions: Array, wanted: Array, cues: Array) -> Answers:
     found = laps.time(lambda: memory_of(units, questions, wanted)).recall_many(cues, threads=1)
-    return answers.from_sparse(found.indptr, found.indices)
+    return answers.from_rows(found)
 
 
 def recall_patterns(
@@ -88,7 +88,7 @@ def recall_patterns(
     memory = memory_of(units, questions, wanted)
     memory.recall(cues[0], rule, **options)  # builds the transpose, if the rule needs it
     found = laps.time(lambda: memory.recall_many(cues, rule, threads=1, **options))
-    return answers.from_sparse(found.indptr, found.indices)
+    return answers.from_rows(found)
 
 
 def recall_patterns_singly(laps: Laps, units: int, questions: Array, wanted: Array, cues: Array) -> Answers:

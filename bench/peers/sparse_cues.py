@@ -40,10 +40,6 @@ def best_columns(queries: Array, matrix: Any, threshold: float = 0) -> Any:
     return sp_matmul_topn(chosen, matrix, RESULTS, threshold, sort=True)
 
 
-def answers_in(best: Any) -> Answers:
-    return answers.from_sparse(best.indptr, best.indices)
-
-
 def summands(strengths: Any, method: str) -> Any:
     """Worked out beforehand. A negative diagonal leaves the cues out at no cost."""
     matrix = strengths.copy()
@@ -54,7 +50,7 @@ def summands(strengths: Any, method: str) -> Any:
 
 def recall(laps: Laps, links: Links, queries: list[list[str]], method: str) -> Answers:
     number, matrix, threshold = links.numbers, summands(links.strengths, method), AS_SUMS[method][1]
-    return answers_in(laps.time(lambda: best_columns(numbers_of(number, queries), matrix, threshold)))
+    return answers.from_rows(laps.time(lambda: best_columns(numbers_of(number, queries), matrix, threshold)))
 
 
 def multiply_rows(laps: Laps, links: Links, queries: list[list[str]]) -> Answers:
@@ -85,7 +81,9 @@ def learn(laps: Laps, links: Columns, queries: Columns) -> Answers:
         return number, sparse.csr_array((strengths, tuple(ends)), shape=(len(number),) * 2)
 
     number, strengths = laps.time(work)
-    return answers_in(best_columns(numbers_of(number, list(rows_in(queries))), summands(strengths, "scaled")))
+    return answers.from_rows(
+        best_columns(numbers_of(number, list(rows_in(queries))), summands(strengths, "scaled"))
+    )
 
 
 def rank_features(laps: Laps, categories: list[list[str]], objects: list[list[str]]) -> Answers:
@@ -93,4 +91,4 @@ def rank_features(laps: Laps, categories: list[list[str]], objects: list[list[st
     features = numbers_of(number, categories)
     owners, shares = np.indices(features.shape)[0], np.full(features.size, 1 / features.shape[1], np.float32)
     matrix = sparse.csr_matrix((shares, (features.ravel(), owners.ravel())))
-    return answers_in(laps.time(lambda: best_columns(numbers_of(number, objects), matrix)))
+    return answers.from_rows(laps.time(lambda: best_columns(numbers_of(number, objects), matrix)))

@@ -64,10 +64,6 @@ def texts_of(rows: Columns) -> list[str]:
     return [SEPARATORS.sub("", "".join(cells)) for cells in rows_in(compared)]
 
 
-def answers_in(best: Any) -> Answers:
-    return answers.from_sparse(best.indptr, best.indices)
-
-
 def links_in(best: Any, query_ids: Sequence[str], ids: Sequence[str]) -> Iterator[Link]:
     for query, (begin, end) in zip(query_ids, pairwise(best.indptr), strict=False):
         for rank, at in enumerate(range(begin, end), 1):
@@ -82,12 +78,12 @@ def duplicates_in(best: Any, ids: Sequence[str], truth: frozenset[Pair]) -> list
 
 def recall(laps: Laps, rows: Columns, cues: Columns) -> Answers:
     index = ByColumn({name: rows[name] for name in cues})
-    return answers_in(laps.time(lambda: index.search(cues)))
+    return answers.from_rows(laps.time(lambda: index.search(cues)))
 
 
 def learn(laps: Laps, rows: Columns, cues: Columns) -> Answers:
     index: ByColumn | ByRow = laps.time(lambda: ByColumn(rows) if len(rows) == 1 else ByRow(rows))
-    return answers_in(index.search(cues))
+    return answers.from_rows(index.search(cues))
 
 
 def open_and_recall(laps: Laps, rows: Columns, path: Path, cues: Sequence[str]) -> Answers:
@@ -104,7 +100,7 @@ def match(laps: Laps, rows: Columns, queries: Columns, sampled: int) -> Answers:
         with laps.clock(scale=len(queries["id"]) / len(sample["id"])):
             best = index.search(sample, 1)
         del index
-    return answers_in(best)
+    return answers.from_rows(best)
 
 
 def duplicates(laps: Laps, rows: Columns, sampled: int, truth: frozenset[Pair]) -> Answers:
