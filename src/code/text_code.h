@@ -1,5 +1,4 @@
-/* Folded text as a sparse pattern. Each feature is a key, so the code space costs nothing until it is used.
- */
+/* Folded text as a sparse pattern. Each feature is a key, so the code space costs nothing until used. */
 #ifndef LERN_CODE_TEXT_CODE_H
 #define LERN_CODE_TEXT_CODE_H
 
@@ -37,11 +36,24 @@ static inline lern_key lern_in_space(lern_key key, unsigned space)
     return key | (uint64_t)space << 52;
 }
 
-/* For a lexicon. Neighbours in an alphabet never share a class, and digits have the few that a to u leave. */
+/* For a lexicon. Neighbours in an alphabet never share a class. Digits have the ten that a to u leave. */
 static inline uint8_t lern_letter_class(uint16_t code)
 {
     const unsigned moved = code >= 'a' ? code : (code == '\'' ? '9' : code) + 'v' - '0';
     return (uint8_t)(code ? 1 + moved % (LERN_CLASSES - 1) : 0);
+}
+
+/* Whether a lexicon gives common letters of this one's script the same classes, as it does from Arabic on.
+ * Hangul is left out, as it folds to jamo, and more candidates find its words no more often. */
+static inline bool lern_classes_are_crowded(lern_letter letter)
+{
+    const bool is_jamo = letter.code >= 0x1100 && letter.code <= 0x11FF;
+    return letter.code >= 0x600 && !is_jamo && !(letter.traits & LERN_UNSPACED);
+}
+
+static inline bool lern_pair_ends_word(lern_key pair)
+{
+    return (uint16_t)pair == 0;
 }
 
 /* Replaces `pairs` with the classes of some keys, which are open pairs. */

@@ -12,7 +12,7 @@ typedef struct lern_kernel {
     /* Adds at most LERN_ADD_ROWS bitmaps to `sums`, whose ceiling must stay within LERN_MAX_SUM. */
     void (*add)(lern_sums *sums, const lern_addend *rows, size_t count);
 
-    /* Fills `bounds`, whose size is set, with the sum of fewer than 256 bitmaps. None is yet taken. */
+    /* Fills `bounds`, whose size is set, with the sum of bitmaps, which fits its planes. None is taken. */
     void (*bound)(const lern_bounds *bounds, const uint64_t *const *rows, size_t count);
 
     /* Lists in order the bunches not yet taken whose bound is at least `threshold`, which is not 0, and takes

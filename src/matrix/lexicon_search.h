@@ -15,7 +15,8 @@ typedef struct lern_cue_pairs {
 lern_status lern_cue_pairs_prepare(lern_cue_pairs *pairs, size_t count);
 void lern_cue_pairs_free(lern_cue_pairs *pairs);
 
-/* One cue's search of a lexicon, which counts each bunch at most once. */
+/* One cue's search of a lexicon, which counts each bunch at most once. If the lexicon is narrow and the
+ * search has bounds, a bunch here is one column. */
 typedef struct lern_lexicon_search {
     lern_lexicon lexicon;
     const lern_cue_pairs *pairs;
@@ -33,7 +34,8 @@ size_t lern_search_room(const lern_lexicon *lexicon, const lern_cue_pairs *pairs
 lern_status lern_search_start(lern_lexicon_search *search, lern_lexicon lexicon, const lern_cue_pairs *pairs,
                               uint64_t *room);
 
-/* The largest bound that at least `keep` uncounted bunches reach, or 0. */
+/* The largest bound that `keep` bunches not yet taken reach, or a third of the cue's pairs if that is more.
+ * With no bounds, it is 0. */
 uint32_t lern_search_cutoff(const lern_lexicon_search *search, size_t keep);
 
 /* Lists the bunches not yet taken whose bound reaches `level`, which is not 0, and starts to fetch them. With

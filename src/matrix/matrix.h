@@ -1,5 +1,4 @@
-/* A bit matrix of up to 65,536 columns. Its rows are named by 64-bit keys, and only those with a one exist.
- */
+/* A bit matrix of up to 65,536 columns. Its rows are named by 64-bit keys, and exist if they have a one. */
 #ifndef LERN_MATRIX_MATRIX_H
 #define LERN_MATRIX_MATRIX_H
 
@@ -21,8 +20,7 @@ static inline bool lern_row_is_list(size_t ones, size_t columns)
     return ones < lern_bitmap_words(columns) / 2;
 }
 
-/* Adds rows of a matrix with this many columns to `sums`, whose ceiling must stay within
- * LERN_MAX_SUM. */
+/* Adds rows of a matrix with this many columns to `sums`, whose ceiling must stay within LERN_MAX_SUM. */
 void lern_rows_sum(lern_sums *sums, const lern_row *rows, size_t count, size_t columns);
 
 /* An entry of the directory, which is a hash table with linear probing. */

@@ -73,7 +73,7 @@ static lern_status fold_cues(lern_coded_query *coded, const lern_table *table, c
     return LERN_OK;
 }
 
-static void mark(lern_wide_sketch *sketch, unsigned before, unsigned after)
+static void mark(lern_sketch *sketch, unsigned before, unsigned after)
 {
     sketch->has[lern_sketch_place(before, after)] = true;
 }
@@ -248,8 +248,8 @@ static lern_status code_for_words(lern_coded_query *coded)
 lern_status lern_query_code(lern_coded_query *coded, const lern_table *table, const lern_query *query)
 {
     coded->cues.count = coded->folded.letters.count = coded->words.count = 0;
-    coded->word_keys.count = coded->keys.count = coded->spellings.bytes.count = coded->spellings.ends.count =
-        0;
+    coded->word_keys.count = coded->keys.count = 0;
+    coded->spellings.bytes.count = coded->spellings.ends.count = 0;
     coded->pooling = (lern_pooling){0};
     LERN_TRY(fold_cues(coded, table, query));
     LERN_TRY(lern_outside_read(&coded->outside, query, table->contents.rows));

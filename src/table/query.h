@@ -8,30 +8,26 @@
 #include <lern/team.h>
 
 enum {
-    LERN_HEAVIEST = 12 /* the weight of a cue's feature */
+    LERN_HEAVIEST = 12, /* the weight of a cue's feature */
+    LERN_SKETCH_BITS = 9
 };
 
-/* Neighbouring pairs, hashed into a few bits: a quick and rough measure of likeness. */
+/* Neighbouring pairs, hashed to a few places: a quick and rough measure of likeness. */
 typedef struct lern_sketch {
-    uint64_t bits[8];
+    bool has[1 << LERN_SKETCH_BITS];
 } lern_sketch;
 
 static inline unsigned lern_sketch_place(unsigned before, unsigned after)
 {
-    return ((before << 16 | after) * 0x9E3779B1U) >> 23;
+    return ((before << 16 | after) * 0x9E3779B1U) >> (32 - LERN_SKETCH_BITS);
 }
-
-/* The same with a byte for each place, which is quicker to look up. */
-typedef struct lern_wide_sketch {
-    bool has[sizeof(lern_sketch) * 8];
-} lern_wide_sketch;
 
 typedef struct lern_coded_cue {
     size_t place; /* among the caller's cues */
     int column;
     lern_text text; /* as lern_spell gives it */
     lern_letters letters;
-    lern_wide_sketch letter_pairs, byte_pairs;
+    lern_sketch letter_pairs, byte_pairs;
     size_t first_word, words;
     size_t first_key, keys; /* for phrases */
     uint32_t weight;        /* of those keys, and of the ones that no row has */
@@ -40,7 +36,7 @@ typedef struct lern_coded_cue {
 /* For matching, where any cell may be wrong: a row's sum is over all the query's keys at once. */
 typedef struct lern_pooling {
     bool is_on;
-    uint32_t least_sum;
+    uint32_t least_sum; /* of a shortlisted row. The search for completions sets it too */
     /* If not NULL, it decides which of the rows that reach that sum may be shortlisted. */
     lern_status (*admit)(const void *context, struct lern_workspace *space, size_t row, bool *admitted);
     const void *context;

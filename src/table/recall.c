@@ -98,8 +98,7 @@ static bool wants_completions(const lern_coded_query *query, lern_hit best)
     return best.score <= lern_completion_fit(query->cues.items[0].letters.count);
 }
 
-/* Replaces the shortlists with a further one: the rows that the outside cues favour, or else any completions.
- */
+/* Replaces the shortlists with the rows that the outside cues favour, or else with any completions. */
 static lern_status shortlist_more(const lern_table *table, lern_workspace *space, lern_coded_query *query,
                                   const lern_recall_options *options, lern_hit best)
 {
@@ -138,6 +137,27 @@ static lern_status improve_hits(const lern_table *table, lern_workspace *space, 
     return LERN_OK;
 }
 
+static size_t usual_words(const lern_coded_query *query)
+{
+    const size_t pairs = lern_max(query->word_keys.count, 1);
+    const bool crowded = query->cues.count && lern_classes_are_crowded(query->folded.letters.items[0]);
+    const size_t times = crowded ? LERN_CROWDED_CLASSES_FACTOR : 1;
+    const size_t words = times * LERN_WORD_SHORTLIST_BUDGET / (pairs * pairs);
+    return lern_min(lern_max(words, LERN_FEWEST_WORD_SHORTLIST), times * LERN_MOST_WORD_SHORTLIST);
+}
+
+/* The table has `rows` of this shape. */
+static size_t shortlist_size(const lern_coded_query *query, const lern_recall_options *options,
+                             lern_shape shape, size_t rows)
+{
+    const size_t more = lern_min(lern_max(options->k, USUAL_RESULTS) - USUAL_RESULTS, LERN_MAX_ROWS);
+    if (options->similarity.measure == LERN_MEASURE_TVERSKY)
+        return USUAL_RESULTS + more; /* its ranks are its scores */
+    const size_t usual = shape == LERN_WORDS ? usual_words(query) : LERN_PHRASE_SHORTLIST;
+    const size_t several = rows < LERN_MANY_RIVALS && query->outside.count == 0 ? 2 : 4;
+    return usual * (query->cues.count + query->outside.count > 1 ? several : 1) + 2 * more;
+}
+
 typedef struct batch {
     const lern_table *table;
     const lern_query *queries;
@@ -160,21 +180,10 @@ static lern_status start_query(const batch *work, size_t index, lern_coded_query
         return work->count > 1 ? lern_fail(status, "query %zu: %s", index + 1, lern_error()) : status;
     if (coded->outside.count && work->options->similarity.measure != LERN_MEASURE_ALIGN)
         return lern_fail(LERN_INVALID, "outside cues need the align method");
-    const size_t *rows = work->table->contents.shape_rows;
-    const size_t pairs = lern_max(coded->word_keys.count, 1),
-                 words = LERN_WORD_SHORTLIST_BUDGET / (pairs * pairs);
-    const size_t usual[LERN_SHAPES] = {
-        lern_min(lern_max(words, LERN_FEWEST_WORD_SHORTLIST), LERN_MOST_WORD_SHORTLIST),
-        LERN_PHRASE_SHORTLIST};
-    const size_t more = lern_min(lern_max(work->options->k, USUAL_RESULTS) - USUAL_RESULTS, LERN_MAX_ROWS);
-    const bool is_exact =
-        work->options->similarity.measure == LERN_MEASURE_TVERSKY; /* its ranks are its scores */
-    for (size_t shape = 0; shape < LERN_SHAPES; shape++) {
-        const size_t several = rows[shape] < LERN_MANY_RIVALS && coded->outside.count == 0 ? 2 : 4;
-        const size_t keep =
-            usual[shape] * (coded->cues.count + coded->outside.count > 1 ? several : 1) + 2 * more;
-        LERN_TRY(lern_shortlist_start(&coded->shortlists[shape],
-                                      lern_min(is_exact ? USUAL_RESULTS + more : keep, rows[shape])));
+    for (lern_shape shape = 0; shape < LERN_SHAPES; shape++) {
+        const size_t rows = work->table->contents.shape_rows[shape];
+        const size_t keep = shortlist_size(coded, work->options, shape, rows);
+        LERN_TRY(lern_shortlist_start(&coded->shortlists[shape], lern_min(keep, rows)));
     }
     return LERN_OK;
 }

@@ -4,13 +4,12 @@
 #include "table/visit.h"
 
 enum {
-    BOTTOM = -(1 << 20), /* a level below any word's worth */
-    MOST_LEVELS = 16
+    BOTTOM = -(1 << 20) /* a level below any word's worth */
 };
 
 typedef struct lern_word_visit {
     const lern_block *block;
-    uint32_t cost;
+    uint32_t cost;  /* of its smallest word */
     uint32_t below; /* no word that is still uncounted has this sum */
     bool is_started;
     uint32_t taken; /* bunches that wait to be counted */
@@ -82,6 +81,7 @@ static lern_status start_visit(descent *down, word_visit *visit)
     return lern_search_start(&visit->search, lexicon, &down->at.query->pairs, room);
 }
 
+/* The most that a word with this sum adds to the base of its rank, bonuses aside. */
 static int32_t worth(const word_visit *visit, uint32_t sum)
 {
     return (int32_t)(sum * LERN_WORD_GAIN) - (int32_t)visit->cost;
@@ -166,7 +166,7 @@ static lern_status descend(descent *down)
     if (lern_shortlist_floor(down->at.list) == 0)
         LERN_TRY(first_level(down, &level));
     for (size_t step = 0;; step++, level -= LERN_LEVEL_STEP) {
-        if (step == MOST_LEVELS || level <= lern_visit_least_worth(&down->at))
+        if (step == LERN_MOST_LEVEL_STEPS || level <= lern_visit_least_worth(&down->at))
             level = BOTTOM;
         for (word_visit *visit = down->first; visit < down->end; visit++)
             if (visit->below > 1 && worth(visit, visit->below - 1) >= level)
@@ -203,8 +203,8 @@ static lern_status search_blocks(const lern_table *table, lern_workspace *space,
     return descend(&down);
 }
 
-/* A long list of codes gains nothing by going best first, so all the queries visit each of its blocks while
- * that is in the cache. */
+/* Many narrow blocks of one length, as a long list of codes has, gain nothing by going best first. So all the
+ * queries visit each of those while it is in the cache. */
 lern_status lern_scan_words(const lern_table *table, lern_workspace *space, lern_coded_query *queries,
                             size_t count)
 {
@@ -220,7 +220,10 @@ lern_status lern_scan_words(const lern_table *table, lern_workspace *space, lern
 
 lern_status lern_scan_completions(const lern_table *table, lern_workspace *space, lern_coded_query *query)
 {
-    const size_t pairs = query->word_keys.count - 2; /* those that mark the end come last */
+    /* Those that mark the end come last: two, or one after a double letter. */
+    size_t pairs = query->word_keys.count;
+    while (lern_pair_ends_word(query->word_keys.items[pairs - 1]))
+        pairs--;
     LERN_TRY(lern_code_classes(&query->pairs, query->word_keys.items, pairs));
     query->pooling.least_sum = (uint32_t)pairs;
     return lern_scan_words(table, space, query, 1);

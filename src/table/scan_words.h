@@ -4,6 +4,7 @@
 
 #include "table/workspace.h"
 
+/* For queries whose shortlists are started. */
 lern_status lern_scan_words(const lern_table *table, lern_workspace *space, lern_coded_query *queries,
                             size_t count);
 

@@ -16,7 +16,7 @@ typedef struct lern_contents {
     int top_prior;
     size_t shape_rows[LERN_SHAPES];
     size_t leading_blocks; /* of words: the first so many, which each query searches together */
-    LERN_ARRAY(const lern_block *) blocks[LERN_SHAPES]; /* by rising size */
+    LERN_ARRAY(const lern_block *) blocks[LERN_SHAPES]; /* by rising size, but that leading ones go first */
 } lern_contents;
 
 enum {

@@ -2,13 +2,15 @@
 #ifndef LERN_TABLE_TUNING_H
 #define LERN_TABLE_TUNING_H
 
-/* Queries that visit each block together, while it is in the cache. */
+/* The most queries that visit each block together, while it is in the cache. */
 #define LERN_TILE 1024
+/* A tile has a query for each so many rows of the blocks that it shares. */
 #define LERN_ROWS_FOR_A_TILED_QUERY 128
 /* Bunches of words that are counted first, to raise the floor for the rest. */
 #define LERN_FIRST_BUNCHES 12
-/* The fall in rank from each level of bunches to the next. */
+/* The fall in rank from each level of bunches to the next. After so many falls, all the rest are taken. */
 #define LERN_LEVEL_STEP 72
+#define LERN_MOST_LEVEL_STEPS 16
 
 /* Rows rescored for ten results. */
 #define LERN_PHRASE_SHORTLIST 16
@@ -21,6 +23,9 @@
 #define LERN_WORD_SHORTLIST_BUDGET 5000
 #define LERN_FEWEST_WORD_SHORTLIST 10
 #define LERN_MOST_WORD_SHORTLIST 32
+/* Where classes are crowded, the budget and the most are this many times larger. Among Debian's Arabic and
+ * Amharic words, a mistyped one is then in the first ten four points more often, in thrice the time. */
+#define LERN_CROWDED_CLASSES_FACTOR 4
 
 /* A word's rank gains for each pair that it shares with the cue, and loses for each of its letters. */
 #define LERN_WORD_GAIN 48

@@ -351,6 +351,36 @@ static void a_word_is_found_anywhere_in_a_very_long_cell(void **state)
     lern_table_free(table);
 }
 
+/* Ethiopic letters that are 31 apart share a class, so every rival has all the cue's pairs of classes. */
+static void words_of_a_large_alphabet_are_not_crowded_out(void **state)
+{
+    (void)state;
+    const unsigned first = 0x1200, apart = 31;
+    lern_rows *rows = new_rows("text");
+    for (unsigned i = 0; i < 64; i++)
+        add_row(rows, format("%s%s%s", in_script("ab", first + apart * (1 + i % 4)).text,
+                             in_script("c", first + apart * (1 + i / 4 % 4)).text,
+                             in_script("d", first + apart * (1 + i / 16)).text)
+                          .text);
+    const int64_t winner = add_row(rows, in_script("abed", first).text);
+    lern_table *table = learn(rows);
+    assert_first(table, in_script("abcd", first).text, winner, "among words of the same classes");
+    lern_table_free(table);
+}
+
+/* The rivals have every pair of the cue but its last two letters, and are shorter than the winner. */
+static void a_cue_that_ends_in_a_double_letter_is_completed(void **state)
+{
+    (void)state;
+    lern_rows *rows = new_rows("text");
+    for (int i = 0; i < 100; i++)
+        add_row(rows, format("cofx%c%cyz", 'g' + i / 10, 'g' + i % 10).text);
+    const int64_t winner = add_row(rows, "coffeehouses");
+    lern_table *table = learn(rows);
+    assert_first(table, "coff", winner, "completed");
+    lern_table_free(table);
+}
+
 static void nothing_in_common_is_no_match(void **state)
 {
     (void)state;
@@ -403,6 +433,8 @@ int main(void)
         cmocka_unit_test(the_exact_spelling_wins_among_hundreds_of_look_alikes),
         cmocka_unit_test(several_cues_intersect_among_many_rows_that_fit_one),
         cmocka_unit_test(a_word_is_found_anywhere_in_a_very_long_cell),
+        cmocka_unit_test(words_of_a_large_alphabet_are_not_crowded_out),
+        cmocka_unit_test(a_cue_that_ends_in_a_double_letter_is_completed),
         cmocka_unit_test(nothing_in_common_is_no_match),
         cmocka_unit_test(ties_go_to_the_earlier_row_and_only_the_exact_text_scores_one),
         cmocka_unit_test(explaining_gives_the_parts_of_a_score),
