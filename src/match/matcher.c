@@ -29,6 +29,7 @@ static lern_status learn(lern_matcher *matcher, lern_row_source queries, const l
                matcher->query_columns * sizeof *matcher->profiles);
     else
         LERN_TRY(lern_profile_columns(queries, matcher->query_profiles));
+    LERN_TRY(lern_ready_cells_fill(&matcher->ready, table, matcher->profiles, lern_source_count(queries)));
 
     lern_stage pairing = {&options->run, 0, PAIRING_PERCENT},
                calibrating = {&options->run, PAIRING_PERCENT, 100};
@@ -65,6 +66,7 @@ void lern_matcher_free(lern_matcher *matcher)
         return;
     lern_free(matcher->profiles);
     lern_free(matcher->query_profiles);
+    lern_ready_cells_free(&matcher->ready);
     lern_free(matcher->is_compared);
     lern_free(matcher->answers.items);
     lern_free(matcher);

@@ -3,8 +3,8 @@
 #define LERN_MATCH_MATCHER_H
 
 #include "match/answers.h"
+#include "match/cells.h"
 #include "match/line.h"
-#include "match/profile.h"
 
 #include <lern/match.h>
 
@@ -29,6 +29,7 @@ struct lern_matcher {
     bool within;      /* the queries are the table's own rows */
     size_t query_columns;
     lern_profile *profiles, *query_profiles;
+    lern_ready_cells ready;
     bool *is_compared; /* for each of the table's columns */
 
     lern_pairing pairings[LERN_MOST_PAIRINGS];

@@ -2,7 +2,6 @@
 
 #include "match/abbreviation.h"
 #include "match/tuning.h"
-#include "match/whole_words.h"
 #include "table/word_fit.h"
 
 #include <string.h>
@@ -20,27 +19,26 @@ lern_status lern_panel_start(lern_panel *panel)
             traits |= cue->letters.items[i].traits;
         panel->is_unspaced[cue->place] = traits & LERN_UNSPACED;
     }
-    return LERN_OK;
+    return lern_word_index_fill(&panel->words, coded, &panel->space->keys);
 }
 
 static lern_status read_column(lern_panel *self, size_t column)
 {
     const lern_matcher *matcher = self->matcher;
+    if (matcher->ready.cells) {
+        for (size_t i = 0; i < self->count; i++) {
+            const size_t at = (size_t)self->rows[i].row * matcher->table->schema.columns + column;
+            self->cells[i] = matcher->ready.cells[at];
+            self->texts[i] = matcher->ready.texts[at];
+        }
+        return LERN_OK;
+    }
     lern_folded *folded = &self->space->folded;
     folded->letters.count = 0;
-    for (size_t i = 0; i < self->count; i++) {
-        const lern_segment *segment =
-            lern_contents_segment(&matcher->table->contents, (size_t)self->rows[i].row);
-        const size_t start = folded->letters.count;
-        LERN_TRY(lern_segment_cell(segment, (size_t)self->rows[i].row - segment->first_row, column,
-                                   &self->cells[i]));
-        self->cells[i] = lern_profile_clean(&matcher->profiles[column], self->cells[i]);
-        LERN_TRY(lern_stored_status(segment,
-                                    lern_fold(folded, lern_start_of(self->cells[i], LERN_ROW_CELL_BYTES))));
-        self->texts[i].count = folded->letters.count - start;
-    }
-    for (size_t i = 0, start = 0; i < self->count; start += self->texts[i++].count)
-        self->texts[i].items = folded->letters.items + start;
+    for (size_t i = 0; i < self->count; i++)
+        LERN_TRY(lern_cell_read(matcher->table, matcher->profiles, (size_t)self->rows[i].row, column, folded,
+                                &self->cells[i], &self->texts[i]));
+    lern_letters_place(self->texts, self->count, folded);
     return LERN_OK;
 }
 
@@ -56,10 +54,11 @@ static void fit_abbreviations(const lern_panel *self, const lern_coded_cue *cue)
     }
 }
 
-static double worth_in(const lern_panel *self, const lern_coded_cue *cue, size_t column)
+/* A word counts in full in its own column, and for less in any other. */
+static float worth_in(const lern_panel *self, const lern_coded_cue *cue, size_t column)
 {
     const int own = self->matcher->pairings[cue->place].column;
-    return own == (int)column || own == LERN_NO_COLUMN ? 1 : LERN_ELSEWHERE;
+    return own == (int)column || own == LERN_NO_COLUMN ? 1 : (float)LERN_ELSEWHERE;
 }
 
 /* Alignment forgives slips, but costs the product of the two lengths. So where a word is unlikely to be, or
@@ -70,46 +69,45 @@ static bool is_aligned(const lern_panel *self, const lern_coded_cue *cue, size_t
            (worth_in(self, cue, column) == 1 && !self->matcher->rules[cue->place].is_skimmed);
 }
 
-/* Raises the best fits of the cues from `first` up to `end`. A word counts in full in its own column, and for
- * less in any other. */
-static lern_status fit_cues(lern_panel *self, const lern_coded_cue *first, const lern_coded_cue *end,
-                            size_t column, bool aligned)
+static lern_status align_cue(lern_panel *self, const lern_coded_cue *cue, double worth)
 {
-    const lern_align_word *words = self->coded->words.items + first->first_word;
-    const size_t word_count = end[-1].first_word + end[-1].words - first->first_word;
     const float *fits = NULL;
-    LERN_TRY((aligned ? lern_fit_words : lern_fit_whole_words)(self->space, words, word_count, self->texts,
-                                                               self->count, &fits));
-    for (const lern_coded_cue *cue = first; cue < end; fits += cue++->words * self->count) {
-        const double worth = worth_in(self, cue, column);
-        double *best = self->best + cue->first_word * self->count;
-        for (size_t at = 0; at < cue->words * self->count; at++)
-            best[at] = worth * fits[at] > best[at] ? worth * fits[at] : best[at];
-        if (worth == 1)
-            fit_abbreviations(self, cue);
-    }
+    LERN_TRY(lern_fit_words(self->space, self->coded->words.items + cue->first_word, cue->words, self->texts,
+                            self->count, &fits));
+    double *best = self->best + cue->first_word * self->count;
+    for (size_t at = 0; at < cue->words * self->count; at++)
+        best[at] = worth * fits[at] > best[at] ? worth * fits[at] : best[at];
     return LERN_OK;
 }
 
-/* Every cue is looked for whole, unless all are aligned. Neighbours that are aligned go together. */
-static lern_status fit_column(lern_panel *self, size_t column)
+/* An aligned cue's words are worth nothing here. */
+static lern_status find_whole_words(lern_panel *self, size_t column)
 {
-    const lern_coded_cue *const cues = self->coded->cues.items, *const end = cues + self->coded->cues.count;
-    bool all_aligned = true;
-    for (const lern_coded_cue *first = cues; first < end;) {
-        const lern_coded_cue *next = first;
-        while (next < end && is_aligned(self, next, column))
-            next++;
-        if (next > first)
-            LERN_TRY(fit_cues(self, first, next, column, true));
-        all_aligned &= next == end;
-        first = next + (next < end);
+    const lern_coded_query *coded = self->coded;
+    LERN_TRY(LERN_RESERVE(self->space->word_fits, coded->words.count));
+    float *worths = self->space->word_fits.items;
+    bool wanted = false;
+    for (const lern_coded_cue *cue = coded->cues.items; cue < coded->cues.items + coded->cues.count; cue++) {
+        const float worth = is_aligned(self, cue, column) ? 0 : worth_in(self, cue, column);
+        for (size_t word = 0; word < cue->words; word++)
+            worths[cue->first_word + word] = worth;
+        wanted |= worth > 0;
     }
-    return all_aligned ? LERN_OK : fit_cues(self, cues, end, column, false);
+    for (size_t i = 0; wanted && i < self->count; i++)
+        lern_find_whole_words(&self->words, self->texts[i], worths, self->best + i, self->count);
+    return LERN_OK;
 }
 
 lern_status lern_panel_read(lern_panel *panel, size_t column)
 {
+    const lern_coded_query *coded = panel->coded;
     LERN_TRY(read_column(panel, column));
-    return fit_column(panel, column);
+    LERN_TRY(find_whole_words(panel, column));
+    for (const lern_coded_cue *cue = coded->cues.items; cue < coded->cues.items + coded->cues.count; cue++) {
+        if (is_aligned(panel, cue, column))
+            LERN_TRY(align_cue(panel, cue, worth_in(panel, cue, column)));
+        if (worth_in(panel, cue, column) == 1)
+            fit_abbreviations(panel, cue);
+    }
+    return LERN_OK;
 }

@@ -3,6 +3,7 @@
 #define LERN_MATCH_PANEL_H
 
 #include "match/query.h"
+#include "match/whole_words.h"
 #include "table/workspace.h"
 
 enum {
@@ -18,6 +19,7 @@ typedef struct lern_panel {
     size_t count;
 
     double *best; /* [word * count + row]: its best fit in the columns read so far */
+    lern_word_index words;
     bool is_unspaced[LERN_MOST_PAIRINGS];
 
     /* Of the last column read. */

@@ -21,6 +21,9 @@
 #define LERN_FEWEST_CANDIDATES 10
 #define LERN_MOST_LAG 0.2
 
+/* A table with more cells folds each whenever it is compared, to spare the memory. */
+#define LERN_MOST_READY_CELLS 60000
+
 /* Only the start of a long cell is compared. It says most, and the cost is the product of the lengths. */
 #define LERN_QUERY_CELL_BYTES 160
 #define LERN_ROW_CELL_BYTES 200

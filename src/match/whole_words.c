@@ -1,52 +1,40 @@
 #include "match/whole_words.h"
 
-#include <string.h>
-
-enum {
-    SLOT_BITS = 9
-};
-
-/* The words that are wanted, chained by their hashes. Links count from 1. */
-typedef struct word_index {
-    uint64_t *hashes, *links;
-    uint32_t slots[1 << SLOT_BITS];
-} word_index;
-
 static size_t slot_of(uint64_t hash)
 {
-    return hash >> (64 - SLOT_BITS);
+    return hash >> (64 - LERN_WORD_SLOT_BITS);
 }
 
-static void mark(const word_index *wanted, uint64_t hash, float *fits, size_t stride)
+lern_status lern_word_index_fill(lern_word_index *index, const lern_coded_query *coded, lern_keys *room)
 {
-    for (size_t link = wanted->slots[slot_of(hash)]; link; link = wanted->links[link - 1])
-        if (wanted->hashes[link - 1] == hash)
-            fits[(link - 1) * stride] = 1;
+    const size_t count = coded->words.count;
+    LERN_TRY(LERN_RESERVE(*room, 2 * count));
+    index->hashes = room->items;
+    index->links = room->items + count;
+    for (size_t word = 0; word < count; word++) {
+        const uint64_t hash = index->hashes[word] = lern_word_hash(coded->words.items[word].letters);
+        index->links[word] = index->slots[slot_of(hash)];
+        index->slots[slot_of(hash)] = (uint32_t)word + 1;
+    }
+    return LERN_OK;
 }
 
-static void read_text(const word_index *wanted, lern_letters text, float *fits, size_t stride)
+static void raise_fits(const lern_word_index *index, uint64_t hash, const float *worths, double *best,
+                       size_t stride)
+{
+    for (size_t link = index->slots[slot_of(hash)]; link; link = index->links[link - 1]) {
+        const size_t word = link - 1;
+        if (index->hashes[word] == hash && best[word * stride] < worths[word])
+            best[word * stride] = worths[word];
+    }
+}
+
+void lern_find_whole_words(const lern_word_index *index, lern_letters text, const float *worths, double *best,
+                           size_t stride)
 {
     for (lern_word_reader words = {.rest = text}; lern_read_word(&words);) {
-        mark(wanted, words.word, fits, stride);
+        raise_fits(index, words.word, worths, best, stride);
         if (words.joined != words.word)
-            mark(wanted, words.joined, fits, stride);
+            raise_fits(index, words.joined, worths, best, stride);
     }
-}
-
-lern_status lern_fit_whole_words(lern_workspace *space, const lern_align_word *words, size_t word_count,
-                                 const lern_letters *texts, size_t count, const float **fits)
-{
-    LERN_TRY(LERN_RESERVE(space->keys, 2 * word_count));
-    LERN_TRY(LERN_RESERVE(space->word_fits, word_count * count));
-    word_index wanted = {.hashes = space->keys.items, .links = space->keys.items + word_count};
-    for (size_t word = 0; word < word_count; word++) {
-        const uint64_t hash = lern_word_hash(words[word].letters);
-        wanted.hashes[word] = hash;
-        wanted.links[word] = wanted.slots[slot_of(hash)];
-        wanted.slots[slot_of(hash)] = (uint32_t)word + 1;
-    }
-    *fits = memset(space->word_fits.items, 0, word_count * count * sizeof **fits);
-    for (size_t text = 0; text < count; text++)
-        read_text(&wanted, texts[text], space->word_fits.items + text, count);
-    return LERN_OK;
 }

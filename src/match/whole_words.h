@@ -2,7 +2,7 @@
 #ifndef LERN_MATCH_WHOLE_WORDS_H
 #define LERN_MATCH_WHOLE_WORDS_H
 
-#include "table/workspace.h"
+#include "table/query.h"
 
 static inline uint64_t lern_extend_hash(uint64_t hash, lern_letter letter)
 {
@@ -39,9 +39,22 @@ static inline bool lern_read_word(lern_word_reader *reader)
     return true;
 }
 
-/* As lern_fit_words, but each fit is 0 or 1. Parts that only punctuation divides, as in KX-TS108W, are also
- * read as one word. */
-lern_status lern_fit_whole_words(lern_workspace *space, const lern_align_word *words, size_t word_count,
-                                 const lern_letters *texts, size_t count, const float **fits);
+enum {
+    LERN_WORD_SLOT_BITS = 9
+};
+
+/* A query's words, chained by their hashes. Links count from 1. */
+typedef struct lern_word_index {
+    uint64_t *hashes, *links;
+    uint32_t slots[1 << LERN_WORD_SLOT_BITS];
+} lern_word_index;
+
+/* Start from {0}. It lives in `room`, until that is next used. */
+lern_status lern_word_index_fill(lern_word_index *index, const lern_coded_query *coded, lern_keys *room);
+
+/* Raises best[word * stride] to worths[word] for each word that the text has. Parts that only punctuation
+ * divides, as in KX-TS108W, are also read as one word. */
+void lern_find_whole_words(const lern_word_index *index, lern_letters text, const float *worths, double *best,
+                           size_t stride);
 
 #endif

@@ -353,6 +353,10 @@ static void a_query_gets_the_same_hits_whether_or_not_it_was_learnt_from(void **
     static lern_hit searched[PEOPLE * K];
     assert_int_equal(answers->count, PEOPLE);
     answers->count = 0;
+    /* Nor does it matter whether the cells were made ready. */
+    assert_non_null(self->matcher->ready.cells);
+    lern_ready_cells_free(&self->matcher->ready);
+    self->matcher->ready = (lern_ready_cells){0};
     assert_ok(lern_matcher_find(self->matcher, self->queries, K, NULL, searched));
     assert_memory_equal(searched, self->hits, sizeof searched);
     end_job(self);
