@@ -5,6 +5,9 @@
 #include "commands/target.h"
 #include "input/lines.h"
 
+#include <errno.h>
+#include <sys/stat.h>
+
 static const option append_option = {"append", 0, NULL, "add to what FILE holds, if it exists"};
 
 static int run(const arguments *given)
@@ -19,7 +22,9 @@ static int run(const arguments *given)
     lern_lock *lock = NULL;
     if (team_leads() && (appending || lern_is_learnt_file(target)))
         check(lern_lock_file(&lock, target));
-    const bool extending = appending && lern_is_learnt_file(target);
+    /* Not by reading it: a read that failed would have the file replaced. */
+    struct stat old;
+    const bool extending = appending && (stat(target, &old) == 0 ? old.st_size > 0 : errno != ENOENT);
     const memory_kind *kind = kind_for(given, extending ? target : source);
     command_check_kind(&learn_command, kind, given);
     (extending ? kind->append : kind->learn)(given, source, target);

@@ -152,6 +152,19 @@ def test_a_failure_or_a_kill_at_each_call_leaves_one_whole_file(kind, change):
     print(kind, change, len(calls), "calls")
 
 
+@pytest.mark.parametrize("kind", ["table", "patterns", "cues"])
+def test_a_failed_read_never_turns_an_append_into_a_replacement(kind):
+    command = make_memory(kind, 100).change("append")
+    old, new = old_and_new(command)
+    reads = ("-e", "trace=/^(open|pread|mmap)", "-P", TARGET, "-P", TARGET.resolve())
+    assert run_traced(command, *reads).returncode == 0
+    calls = traced_calls()
+    assert calls
+    for options in each_call(calls, "error=EIO"):
+        restore(old)
+        assert_only_these_remain(old if run_traced(command, *reads, *options).returncode else new)
+
+
 @launches_ranks
 @pytest.mark.parametrize("kind", ["table", "patterns"])
 def test_killing_the_leading_rank_at_each_call_leaves_one_whole_set(kind):
