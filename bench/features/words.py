@@ -23,7 +23,7 @@ def contests(setting: Setting, words: workloads.Workload) -> Iterator[Contest]:
     )
     rapidfuzz = InPython(rapidfuzz_cdist.recall, words.rows, sample).named(rapidfuzz_cdist.NAME, len(sample))
     yield recall.contest("Words, ten results", every, rapidfuzz)
-    yield recall.contest("Words, one result", top, k=1)
+    yield recall.contest("Words, one result", top, rapidfuzz, k=1)
     yield Contest(
         *("Words, a call for each", words.name, "query", len(words.cues), answers.ranking(words.answers)),
         c=recall.in_c(batch=1),

@@ -138,6 +138,11 @@ def of_lists(rows: Sequence[Any], units: int) -> _core.Patterns:
     return positions, np.cumsum(np.append(0, sizes))
 
 
+def is_masked(value: object) -> bool:
+    # Naming np.ma imports it, which takes 10 ms.
+    return hasattr(value, "mask") and isinstance(value, np.ma.MaskedArray)
+
+
 def many(patterns: Any, units: int) -> _core.Patterns:
     """Positions in a 2-D array or in lists, rows of bools, SciPy sparse rows, or Patterns."""
     if hasattr(patterns, "tocsr"):
@@ -154,7 +159,7 @@ def many(patterns: Any, units: int) -> _core.Patterns:
     dimensions = len(getattr(patterns, "shape", ()))
     if dimensions > 2:
         raise ValueError(f"patterns have two dimensions, not {dimensions}")
-    if isinstance(patterns, np.ma.MaskedArray) and dimensions == 2 and patterns.dtype.kind != "b":
+    if is_masked(patterns) and dimensions == 2 and patterns.dtype.kind != "b":
         return of_lists([row.compressed() for row in patterns], units)
     if dimensions == 2:
         return of_array(np.asarray(patterns), units)
@@ -170,7 +175,7 @@ def one(pattern: Any, units: int) -> _core.Patterns:
             return positions, starts
         if not is_collection(pattern):
             raise TypeError(f"a pattern is a list of positions, not a {type(pattern).__name__}")
-        if isinstance(pattern, np.ma.MaskedArray):
+        if is_masked(pattern):
             pattern = pattern.filled(False) if pattern.dtype.kind == "b" else pattern.compressed()
         is_indexed = isinstance(pattern, list | tuple | np.ndarray) or library_of(pattern)
         pattern = np.asarray(pattern if is_indexed else list(pattern))

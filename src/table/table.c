@@ -23,8 +23,8 @@ void lern_table_free(lern_table *table)
 {
     if (!table)
         return;
-    for (size_t i = 0; i < LERN_SPARE_WORKSPACES; i++)
-        lern_workspace_free(table->spares[i]);
+    for (lern_workspace *spare = NULL; (spare = lern_spares_take(&table->spares));)
+        lern_workspace_free(spare);
     for (size_t i = 0; i < table->contents.segments.count; i++)
         lern_segment_free(table->contents.segments.items[i]);
     lern_contents_free(&table->contents);

@@ -2,6 +2,7 @@
 #ifndef LERN_TABLE_TABLE_H
 #define LERN_TABLE_TABLE_H
 
+#include "base/spares.h"
 #include "store/shards.h"
 #include "table/rows.h"
 #include "table/segment.h"
@@ -19,10 +20,6 @@ typedef struct lern_contents {
     LERN_ARRAY(const lern_block *) blocks[LERN_SHAPES]; /* by rising size, but that leading ones go first */
 } lern_contents;
 
-enum {
-    LERN_SPARE_WORKSPACES = 64
-};
-
 struct lern_table {
     lern_schema schema;
     lern_texts names;
@@ -34,7 +31,7 @@ struct lern_table {
     uint64_t next_number;
     uint64_t changes; /* so far */
 
-    _Atomic(struct lern_workspace *) spares[LERN_SPARE_WORKSPACES];
+    lern_spares spares; /* workspaces */
 };
 
 /* One with no columns and no rows. */

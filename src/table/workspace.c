@@ -1,13 +1,11 @@
 #include "table/workspace.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
 lern_status lern_workspace_take(const lern_table *table, lern_workspace **workspace)
 {
-    for (size_t i = 0; i < LERN_SPARE_WORKSPACES; i++)
-        if (table->spares[i] && (*workspace = atomic_exchange(&((lern_table *)table)->spares[i], NULL)))
-            return LERN_OK;
+    if ((*workspace = lern_spares_take(&table->spares)))
+        return LERN_OK;
     /* Clearing the large arrays would touch pages that most calls never need. */
     lern_workspace *made = lern_alloc(1, sizeof *made);
     if (!made)
@@ -41,9 +39,7 @@ void lern_workspace_return(const lern_table *table, lern_workspace *workspace)
 {
     if (workspace)
         workspace->census.team = NULL;
-    for (size_t i = 0; workspace && i < LERN_SPARE_WORKSPACES; i++)
-        workspace = atomic_exchange(&((lern_table *)table)->spares[i], workspace);
-    lern_workspace_free(workspace);
+    lern_workspace_free(lern_spares_keep(&table->spares, workspace));
 }
 
 void lern_workspace_free(lern_workspace *workspace)
