@@ -33,6 +33,8 @@ typedef struct lern_coded_cue {
     uint32_t weight;        /* of those keys, and of the ones that no row has */
 } lern_coded_cue;
 
+struct lern_workspace;
+
 /* For matching, where any cell may be wrong: a row's sum is over all the query's keys at once. */
 typedef struct lern_pooling {
     bool is_on;
