@@ -13,6 +13,7 @@ typedef struct cell_view {
     const lern_coded_cue *cue;
     lern_comparison *comparisons;
     size_t stride;
+    uint32_t *held; /* letters, of each row in its own column, or in the spare ones if it has none */
 } cell_view;
 
 static double lesser(double a, double b)
@@ -25,6 +26,18 @@ static uint8_t in_quarters(double bits)
     return (uint8_t)lesser(4 * bits, UINT8_MAX);
 }
 
+static double length_ratio(size_t longer, size_t shorter)
+{
+    const double slack = 4;
+    return ((double)longer + slack) / ((double)shorter + slack);
+}
+
+/* What divides a fit that leaves some of a longer cell unexplained. */
+static double length_cost(double ratio)
+{
+    return 1 + LERN_LONGER_CELL * lern_rough_log2(ratio);
+}
+
 /* Leaves in each fit the most that the words can earn, given the length and value of the row's own cell. */
 static void compare_values(const cell_view *view)
 {
@@ -34,17 +47,17 @@ static void compare_values(const cell_view *view)
         lern_value_of(panel->matcher, &panel->matcher->pairings[pairing], view->query->cells[pairing]);
     for (size_t i = 0; i < panel->count; i++) {
         lern_comparison *comparison = &view->comparisons[i * view->stride];
+        view->held[i] = (uint32_t)panel->texts[i].count;
         comparison->blanks = panel->texts[i].count == 0;
         if (comparison->blanks)
             continue;
         const lern_relation relation = lern_relate_value(&cell, panel->cells[i], &comparison->gap);
-        const double slack = 4, longer = ((double)panel->texts[i].count + slack) /
-                                         ((double)view->cue->letters.count + slack);
         comparison->differs = relation == LERN_DIFFERENT;
         comparison->fit =
             relation == LERN_SAME ? 1 : (float)(comparison->differs ? LERN_OTHER_VALUE : LERN_OTHER_BYTES);
-        if (relation != LERN_SAME && longer > 1)
-            comparison->fit /= (float)(1 + LERN_LONGER_CELL * lern_rough_log2(longer));
+        if (relation != LERN_SAME && panel->texts[i].count > view->cue->letters.count)
+            comparison->fit /=
+                (float)length_cost(length_ratio(panel->texts[i].count, view->cue->letters.count));
         /* The query may spell the value in a way that the table never does. */
         if (relation == LERN_SAME && view->query->word_counts)
             comparison->surprise = in_quarters(lern_cell_bits(view->query->word_counts, panel->texts[i]));
@@ -101,6 +114,32 @@ static void add_up_surprise(const cell_view *view)
     }
 }
 
+static size_t letters_asked(const cell_view *view)
+{
+    const lern_matcher *matcher = view->panel->matcher;
+    const int column = matcher->pairings[view->cue->place].column;
+    const lern_coded_query *coded = view->panel->coded;
+    size_t letters = 0;
+    for (const lern_coded_cue *cue = coded->cues.items; cue < coded->cues.items + coded->cues.count; cue++)
+        if (matcher->rules[cue->place].is_wordy && matcher->pairings[cue->place].column == column)
+            letters += cue->letters.count;
+    return letters;
+}
+
+/* Where the table has "Hobbit" for the queries' "The Hobbit, or There and Back Again", what counts is how
+ * much of the row is found, as it would with the tables the other way round. */
+static void excuse_short_rows(const cell_view *view, double *covered)
+{
+    const size_t asked = letters_asked(view);
+    for (size_t i = 0; i < view->panel->count; i++) {
+        if (view->held[i] == 0 || view->held[i] >= asked)
+            continue;
+        const double ratio = length_ratio(asked, view->held[i]);
+        const double of_row = LERN_SHORTER_ROW * lesser(covered[i] * ratio, 1) / length_cost(ratio);
+        covered[i] = of_row > covered[i] ? of_row : covered[i];
+    }
+}
+
 static void add_up_words(const cell_view *view)
 {
     const lern_panel *panel = view->panel;
@@ -108,6 +147,8 @@ static void add_up_words(const cell_view *view)
     for (size_t word = view->cue->first_word; word < view->cue->first_word + view->cue->words; word++)
         for (size_t i = 0; i < panel->count; i++)
             covered[i] += panel->coded->word_shares.items[word] * panel->best[word * panel->count + i];
+    if (panel->matcher->rules[view->cue->place].is_wordy)
+        excuse_short_rows(view, covered);
     for (size_t i = 0; i < panel->count; i++)
         if (view->comparisons[i * view->stride].fit < 1)
             view->comparisons[i * view->stride].fit *= (float)covered[i];
@@ -131,14 +172,34 @@ static void count_blanks(const lern_panel *panel, lern_comparison *comparisons)
         comparisons[i * panel->matcher->count].blanks = 1 + (panel->texts[i].count == 0);
 }
 
+/* The panel has just read it. If no pairing has it, its letters are added to `spare`. */
+static void compare_column(const lern_panel *panel, const cell_view *views, size_t pairings, size_t column,
+                           uint32_t *spare)
+{
+    bool is_spare = true;
+    for (size_t i = 0; i < pairings; i++) {
+        if (panel->matcher->pairings[i].column != (int)column)
+            continue;
+        is_spare = false;
+        if (views[i].cue)
+            compare_own_cells(&views[i]);
+        else
+            count_blanks(panel, views[i].comparisons);
+    }
+    for (size_t i = 0; is_spare && i < panel->count; i++)
+        spare[i] += (uint32_t)panel->texts[i].count;
+}
+
 static lern_status compare_panel(lern_panel *panel, const lern_match_query *query,
                                  lern_comparison *comparisons)
 {
     const lern_matcher *matcher = panel->matcher;
     const size_t pairings = matcher->count;
     cell_view views[LERN_MOST_PAIRINGS];
+    uint32_t own[LERN_MOST_PAIRINGS][LERN_PANEL_ROWS], spare[LERN_PANEL_ROWS] = {0};
     for (size_t i = 0; i < pairings; i++)
-        views[i] = (cell_view){panel, query, NULL, comparisons + i, pairings};
+        views[i] = (cell_view){panel,           query,    NULL,
+                               comparisons + i, pairings, matcher->pairings[i].column < 0 ? spare : own[i]};
     for (size_t i = 0; i < panel->coded->cues.count; i++)
         views[panel->coded->cues.items[i].place].cue = &panel->coded->cues.items[i];
     LERN_TRY(lern_panel_start(panel));
@@ -148,11 +209,7 @@ static lern_status compare_panel(lern_panel *panel, const lern_match_query *quer
         if (!matcher->is_compared[column])
             continue;
         LERN_TRY(lern_panel_read(panel, column));
-        for (size_t i = 0; i < pairings; i++)
-            if (matcher->pairings[i].column == (int)column && views[i].cue)
-                compare_own_cells(&views[i]);
-            else if (matcher->pairings[i].column == (int)column)
-                count_blanks(panel, comparisons + i);
+        compare_column(panel, views, pairings, column, spare);
     }
     for (size_t i = 0; i < pairings; i++) {
         if (views[i].cue && query->word_counts && !matcher->rules[i].is_skimmed)

@@ -17,6 +17,7 @@ enum {
 typedef struct lern_match_rule {
     bool weight_is_given;
     bool is_skimmed;     /* it is prose, whose words are only looked for whole */
+    bool is_wordy;       /* the queries write far more than the table does, so a row need not have it all */
     double search_share; /* of the shortlist's sums */
     double neutral;      /* what it scores when one side is blank */
     double veto;         /* the share of the whole score that is lost if numbers or dates differ */

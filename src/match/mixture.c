@@ -43,6 +43,25 @@ static lern_bell bell_of(moments scores, double least_spread)
                        sqrt(fmax(scores.squares / scores.count - mean * mean, least_spread * least_spread))};
 }
 
+static void add_excess(moments *excesses, double excess, double weight)
+{
+    if (excess > 0)
+        add_score(excesses, excess, weight);
+}
+
+/* Among common names, most strangers share two columns of three and the rest share one. Those below widen the
+ * curve, though only its upper side is ever in question. So that side may be measured alone. */
+static double upper_spread(const lern_lead *leads, size_t count, double mean)
+{
+    moments above = {0};
+    add_excess(&above, PRIOR_SPREAD, PRIOR_COUNT / 2);
+    for (const lern_lead *lead = leads; lead < leads + count; lead++) {
+        add_excess(&above, lead->scores[0] - mean, 1 - lead->chance);
+        add_excess(&above, lead->rival - mean, LERN_RIVAL_WEIGHT * lead->chance);
+    }
+    return fmax(sqrt(above.squares / above.count), LEAST_SPREAD);
+}
+
 static lern_mixture fit_to_chances(const lern_lead *leads, size_t count)
 {
     moments partners = imagined(PRIOR_PARTNER), strangers = imagined(LERN_USUAL_STRANGER);
@@ -58,6 +77,8 @@ static lern_mixture fit_to_chances(const lern_lead *leads, size_t count)
     }
     lern_mixture mixture = {bell_of(partners, LEAST_PARTNER_SPREAD), bell_of(strangers, LEAST_SPREAD),
                             partnered / queries};
+    mixture.strangers.spread =
+        fmin(mixture.strangers.spread, upper_spread(leads, count, mixture.strangers.mean));
     /* With no partners at all, their curve would otherwise settle on the best strangers. */
     const double least_mean = fmax(rivals / queries + LERN_LEAST_LEAD, LEAST_PARTNER_MEAN);
     mixture.partners.mean = fmax(mixture.partners.mean, fmin(least_mean, 1));
@@ -84,7 +105,9 @@ double lern_mixture_chance(const lern_mixture *mixture, double score, double luc
     return partner / (partner + (1 - mixture->share) * (usual > lucky ? usual : lucky));
 }
 
-/* The queries whose best stands out most are the first to be taken for partners. */
+/* The first to be taken for partners are the queries whose best stands out most, and any more whose best
+ * stands out clearly. Left among the strangers, a crowd of rough partners would widen that curve and stay
+ * there. */
 static void guess(lern_lead *leads, size_t count)
 {
     size_t with_gap[LERN_SCORE_STEPS + 1] = {0}, least = LERN_SCORE_STEPS;
@@ -92,6 +115,7 @@ static void guess(lern_lead *leads, size_t count)
         with_gap[lern_score_step(leads[i].scores[0] - leads[i].rival)]++;
     for (size_t taken = with_gap[least]; least > 0 && 10 * taken < 3 * count;)
         taken += with_gap[--least];
+    least = lern_min(least, lern_score_step(LERN_LEAST_LEAD));
     for (size_t i = 0; i < count; i++)
         leads[i].chance = lern_score_step(leads[i].scores[0] - leads[i].rival) >= least;
 }

@@ -190,23 +190,18 @@ static lern_status is_related(pairer *self, const lern_pairing *pairing, bool *r
     return LERN_OK;
 }
 
-static bool holds_values(const lern_profile *profile)
-{
-    return profile->numbers || profile->dates || profile->serials;
-}
-
 /* Numbers or dates that the table has no column for, and that its text never holds, would only lower every
  * score. */
 static bool has_no_place(const pairer *self, const lern_pairing *pairing)
 {
     const lern_matcher *matcher = self->matcher;
     bool lost = pairing->column == LERN_NO_COLUMN && self->sure.found_count > 0 &&
-                holds_values(&matcher->query_profiles[pairing->query_column]);
+                lern_holds_values(&matcher->query_profiles[pairing->query_column]);
     for (size_t i = 0; lost && i < self->sure.found_count; i++)
         lost = self->sure.found_columns[i] != pairing->query_column;
     for (size_t column = 0; lost && column < matcher->table->schema.columns; column++)
         lost = !is_usable(matcher, column) || is_paired(self, (int)column) ||
-               !holds_values(&matcher->profiles[column]);
+               !lern_holds_values(&matcher->profiles[column]);
     return lost;
 }
 

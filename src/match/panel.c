@@ -61,8 +61,8 @@ static float worth_in(const lern_panel *self, const lern_coded_cue *cue, size_t 
     return own == (int)column || own == LERN_NO_COLUMN ? 1 : (float)LERN_ELSEWHERE;
 }
 
-/* Alignment forgives slips, but costs the product of the two lengths. So where a word is unlikely to be, or
- * says little, it is only looked for whole. A script without spaces shows no whole words. */
+/* Alignment forgives any slips, but costs the product of the two lengths. So where a word is unlikely to be,
+ * or says little, it is only looked for whole. A script without spaces shows no whole words. */
 static bool is_aligned(const lern_panel *self, const lern_coded_cue *cue, size_t column)
 {
     return self->is_unspaced[cue->place] ||

@@ -24,6 +24,11 @@ typedef struct lern_profile {
     bool surely_ids;  /* and named so, or numbers with hardly a gap */
 } lern_profile;
 
+static inline bool lern_holds_values(const lern_profile *profile)
+{
+    return profile->numbers || profile->dates || profile->serials;
+}
+
 /* Fills one for each column. */
 lern_status lern_profile_columns(lern_row_source source, lern_profile *profiles);
 

@@ -1,5 +1,7 @@
 #include "match/siblings.h"
 
+#include "match/ends.h"
+
 enum {
     SHORT_CODE = 2 /* letters: such codes need have nothing in common but their length */
 };
@@ -9,13 +11,9 @@ enum {
 static bool are_siblings(lern_letters a, lern_letters b, bool by_digits)
 {
     const size_t shorter = lern_min(a.count, b.count), longer = lern_max(a.count, b.count);
-    size_t front = 0, back = 0;
-    while (front < shorter && a.items[front].code == b.items[front].code)
-        front++;
-    while (front + back < shorter && a.items[a.count - 1 - back].code == b.items[b.count - 1 - back].code)
-        back++;
-    const size_t shared = front + back;
-    if (front == shorter || back == shorter ||
+    const lern_shared_ends ends = lern_ends_shared(a, b);
+    const size_t front = ends.front, shared = front + ends.back;
+    if (front == shorter || ends.back == shorter ||
         (2 * shared < longer && (shorter < longer || longer > SHORT_CODE)))
         return false;
     return !by_digits || (lern_has_digit((lern_letters){a.items + front, a.count - shared}) &&

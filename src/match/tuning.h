@@ -43,6 +43,11 @@
 #define LERN_FOUND_CODE 0.9
 /* The loss for each doubling by which the row's cell is longer. */
 #define LERN_LONGER_CELL 0.1
+/* A column is wordy if the queries' cells are this much longer than the table's, on average. There a shorter
+ * cell may score by how much of it is found, times the second. With no such loss, 20% of papers with no
+ * partner took one from a list of short titles, and with it under 1%. */
+#define LERN_WORDY 1.25
+#define LERN_SHORTER_ROW 0.9
 
 /* What the columns with no namesake may always start with, beside the weight of those that have one. */
 #define LERN_UNPAIRED_SHARE 0.25

@@ -1,8 +1,8 @@
-/* Finding words only where they stand whole: far quicker than alignment, but blind to slips. */
+/* Finding words only where they stand whole: far quicker than alignment, but blind to all but one slip. */
 #ifndef LERN_MATCH_WHOLE_WORDS_H
 #define LERN_MATCH_WHOLE_WORDS_H
 
-#include "table/query.h"
+#include "match/slips.h"
 
 static inline uint64_t lern_extend_hash(uint64_t hash, lern_letter letter)
 {
@@ -47,13 +47,14 @@ enum {
 typedef struct lern_word_index {
     uint64_t *hashes, *links;
     uint32_t slots[1 << LERN_WORD_SLOT_BITS];
+    lern_slip_index slips;
 } lern_word_index;
 
 /* Start from {0}. It lives in `room`, until that is next used. */
 lern_status lern_word_index_fill(lern_word_index *index, const lern_coded_query *coded, lern_keys *room);
 
-/* Raises best[word * stride] to worths[word] for each word that the text has. Parts that only punctuation
- * divides, as in KX-TS108W, are also read as one word. */
+/* Raises best[word * stride] to worths[word] for each word that the text has, or to less for a slip. Parts
+ * that only punctuation divides, as in KX-TS108W, are also read as one word. */
 void lern_find_whole_words(const lern_word_index *index, lern_letters text, const float *worths, double *best,
                            size_t stride);
 

@@ -146,3 +146,65 @@ def test_prose_without_spaces_is_still_aligned():
     asked = {"name": WORDS[:20], "notes": [text[:20] + text[21:] for text in prose]}
     result = match({"name": WORDS[:20], "notes": prose}, asked, "--explain")
     assert min(map(float, result.column("score_notes"))) > 0.5
+
+
+SLIPS = {
+    "added": lambda word, at: word[:at] + "q" + word[at:],
+    "dropped": lambda word, at: word[:at] + word[at + 1 :],
+    "changed": lambda word, at: word[:at] + "q" + word[at + 1 :],
+    "swapped": lambda word, at: word[:at] + word[at : at + 2][::-1] + word[at + 2 :],
+}
+
+
+@pytest.mark.parametrize("slip", SLIPS.values(), ids=SLIPS)
+def test_names_in_each_others_columns_may_have_a_slip_anywhere(slip):
+    names = [word for word in WORDS if len(word) > 5][:200]
+    rough = [slip(name, i % len(name)) for i, name in enumerate(names)]
+    left, right = {"first": names[::2], "last": names[1::2]}, {"first": rough[1::2], "last": rough[::2]}
+    assert partners(left, right) == list(range(1, len(left["first"]) + 1))
+
+
+def test_side_prose_may_have_slips():
+    names = [" ".join(WORDS[i : i + 2]) for i in range(0, 40, 2)]
+    long_words, chance = [word for word in WORDS[40:] if len(word) > 6], random.Random(1)
+    notes = [chance.sample(long_words, 16) for _ in range(40)]
+    left = {"name": names * 2, "city": CITIES[:5] * 8, "note": [" ".join(note) for note in notes]}
+    right = left | {"note": [" ".join(SLIPS["dropped"](word, 3) for word in note) for note in notes]}
+    result = match(left, right, "-k", "1", "--explain")
+    assert result.column("id") == [str(row) for row in range(1, 41)]
+    assert min(map(float, result.column("score_note"))) > 0.5
+
+
+@pytest.mark.parametrize("names", [("title", "author"), ("book", "writer")])
+@pytest.mark.parametrize("size", [10, 100])
+def test_short_titles_find_full_ones_whichever_table_comes_first(names, size):
+    chance = random.Random(size)
+    books = [(chance.sample(WORDS, 6), chance.sample(WORDS, 2)) for _ in range(2 * size)]
+    full = {
+        "title": [" ".join(title) for title, _ in books[:size]],
+        "author": [" ".join(author) for _, author in books[:size]],
+    }
+    wished = books[: size // 2] + books[-size // 2 :]
+    short = {names[0]: [" ".join(title[:3]) for title, _ in wished], names[1]: [by[1] for _, by in wished]}
+    expected = [*range(1, size // 2 + 1), *[0] * (size // 2)]
+    assert partners(full, short) == expected
+    assert partners(short, full) == expected
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_quarter_of_the_partners_may_have_a_wrong_character_in_a_short_name(seed):
+    chance, characters = random.Random(seed), [chr(0x4E00 + 7 * i) for i in range(60)]
+
+    def text(length):
+        return "".join(chance.choices(characters, k=length))
+
+    names = [text(3) for _ in range(1040)]
+    streets = [
+        f"{chance.choice(['北京市', '上海市', '广州市'])}{text(2)}路{chance.randint(1, 200)}号" for _ in names
+    ]
+    rough = [name if i % 4 else name[:2] + text(1) for i, name in enumerate(names)]
+    found = partners(
+        {"姓名": names[:800], "地址": streets[:800]}, {"姓名": rough[240:], "地址": streets[240:]}
+    )
+    assert sum(row == i for i, row in enumerate(found, 241)) > 545
+    assert sum(map(bool, found[560:])) < 15

@@ -97,3 +97,19 @@ def test_a_year_that_duplicates_always_share_parts_two_editions():
     papers += [(title, author, year + 2) for title, author, year in papers[:20]]
     true = {(i, len(papers) + i) for i in range(len(papers))}
     assert duplicates(["title", "author", "year"], papers * 2) == true
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("shared", [0, 75])
+def test_a_few_mistyped_partners_stand_out_among_common_names(shared, seed):
+    def person(chance):
+        return tuple(chance.choice(words)[:5] for words in (WORDS[:100], WORDS[100:200], WORDS[200:220]))
+
+    rows = distinct(person, 3000, seed)
+    asked = [
+        [mistyped(cell) if column == i % 4 else cell for column, cell in enumerate(row)]
+        for i, row in enumerate(rows[:shared] + rows[1500 + shared :])
+    ]
+    found = partners(columns("abc", rows[:1500]), columns("abc", asked))
+    assert sum(row == i + 1 for i, row in enumerate(found[:shared])) >= 0.9 * shared
+    assert sum(map(bool, found[shared:])) < 5
