@@ -7,6 +7,10 @@
 
 #include <stdlib.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 const option id_option = {"id", 0, "COLUMN", "name rows by this column (default: numbers from 1)"};
 const option prior_option = {"prior", 0, "COLUMN", "let these numbers, such as counts, tip close calls"};
 const option code_option = {"code", 0, "NAME", "auto, pairs or triples (default: auto)"};
@@ -139,6 +143,9 @@ static lern_table *join_shares(lern_table *share, const char *source, const argu
     if (status != LERN_OK)
         fail("%s: %s", input_name(source), lern_error());
     lern_table_free(share);
+#ifdef __GLIBC__
+    malloc_trim(0); /* or what learning freed stays resident beside the mapped shards */
+#endif
     lern_table *whole = source_open_learnt(path);
     team_end_scratch();
     return whole;
