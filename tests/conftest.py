@@ -1,5 +1,10 @@
+import signal
+
 import pytest
 from command_line import ROOT
+
+# A shell's background job ignores Ctrl-C, and the code under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="module")

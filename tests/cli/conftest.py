@@ -1,11 +1,7 @@
 import shutil
-import signal
 
 import pytest
 from command_line import ROOT
-
-# A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
-signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
