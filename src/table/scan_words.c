@@ -12,8 +12,6 @@ typedef struct lern_word_visit {
     uint32_t cost;  /* of its smallest word */
     uint32_t below; /* no word that is still uncounted has this sum */
     bool is_started;
-    uint32_t taken; /* bunches that wait to be counted */
-    struct lern_word_visit *next_waiting;
     lern_lexicon_search search;
 } word_visit;
 
@@ -22,8 +20,6 @@ typedef struct descent {
     lern_visit at; /* the current one */
     word_visit *first, *end;
     size_t cue_length;
-    word_visit *waiting, **last_waiting; /* their bunches lie end to end in the workspace */
-    size_t taken;
     uint64_t *room; /* for the next block's bounds */
 } descent;
 
@@ -99,27 +95,8 @@ static uint32_t turn_to(descent *down, const word_visit *visit)
     return lern_visit_needed_sum(at);
 }
 
-static lern_status count_waiting(descent *down)
-{
-    lern_workspace *space = down->at.space;
-    const uint16_t *bunches = space->bunches;
-    *down->last_waiting = NULL;
-    for (const word_visit *visit = down->waiting; visit;
-         bunches += visit->taken, visit = visit->next_waiting) {
-        size_t found = 0;
-        LERN_TRY(lern_search_count(&visit->search, bunches, visit->taken, turn_to(down, visit), space->found,
-                                   &found));
-        if (found)
-            LERN_TRY(offer_words(&down->at, found));
-    }
-    down->last_waiting = &down->waiting;
-    down->taken = 0;
-    return LERN_OK;
-}
-
-/* Takes a block's bunches that might be worth `level`. They wait for the other blocks', so that all come from
- * memory together. */
-static lern_status take_bunches(descent *down, word_visit *visit, int32_t level)
+/* Offers the words of a block's uncounted bunches that might be worth `level`. */
+static lern_status offer_bunches(descent *down, word_visit *visit, int32_t level)
 {
     const uint32_t needed = turn_to(down, visit);
     if (needed >= visit->below) {
@@ -131,11 +108,11 @@ static lern_status take_bunches(descent *down, word_visit *visit, int32_t level)
     const uint32_t bound =
         (uint32_t)lern_max(needed, lacking > 0 ? (size_t)(lacking - 1) / LERN_WORD_GAIN + 1 : 0);
     visit->below = visit->search.bounds.words ? bound : 0;
-    visit->taken = (uint32_t)lern_search_take(&visit->search, bound, down->at.space->bunches + down->taken);
-    down->taken += visit->taken;
-    *down->last_waiting = visit;
-    down->last_waiting = visit->taken ? &visit->next_waiting : down->last_waiting;
-    return down->taken > LERN_TAKING_ROOM ? count_waiting(down) : LERN_OK;
+    lern_workspace *space = down->at.space;
+    const size_t taken = lern_search_take(&visit->search, bound, space->bunches);
+    size_t found = 0;
+    LERN_TRY(lern_search_count(&visit->search, space->bunches, taken, needed, space->found, &found));
+    return found ? offer_words(&down->at, found) : LERN_OK;
 }
 
 /* A level that a few bunches reach among the words of the cue's own length, or else the highest possible. */
@@ -170,8 +147,7 @@ static lern_status descend(descent *down)
             level = BOTTOM;
         for (word_visit *visit = down->first; visit < down->end; visit++)
             if (visit->below > 1 && worth(visit, visit->below - 1) >= level)
-                LERN_TRY(take_bunches(down, visit, level));
-        LERN_TRY(count_waiting(down));
+                LERN_TRY(offer_bunches(down, visit, level));
         if (level == BOTTOM)
             return LERN_OK;
     }
@@ -196,7 +172,6 @@ static lern_status search_blocks(const lern_table *table, lern_workspace *space,
                     .end = space->word_visits.items,
                     /* Beyond every word's length, more letters would cost them all alike. */
                     .cue_length = lern_min(query->folded.letters.count, (size_t)2 * LERN_LONGEST_WORD),
-                    .last_waiting = &down.waiting,
                     .room = space->bounds};
     for (size_t i = 0; i < count; i++)
         add_visit(&down, blocks[i]);

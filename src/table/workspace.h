@@ -12,8 +12,8 @@ typedef struct lern_workspace {
     lern_sums sums, cue_sums;
     _Alignas(LERN_ALIGNMENT) uint64_t levels[LERN_LEVELS][LERN_PLANE_WORDS];
     lern_column_sum found[LERN_MAX_COLUMNS_AT_ONCE];
-    uint16_t bunches[2 * LERN_TAKING_ROOM]; /* those that wait to be counted, and one more block's */
-    LERN_ARRAY(lern_row) rows;              /* This and all below start as zeros. */
+    uint16_t bunches[LERN_TAKING_ROOM];
+    LERN_ARRAY(lern_row) rows; /* This and all below start as zeros. */
 
     LERN_ARRAY(lern_coded_query) queries; /* a tile: those that visit each block together */
     LERN_ARRAY(lern_hit) candidates;
