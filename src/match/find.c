@@ -1,5 +1,6 @@
 #include "match/find.h"
 
+#include "base/best.h"
 #include "base/team.h"
 #include "match/copies.h"
 #include "table/agree.h"
@@ -21,7 +22,7 @@ static lern_status search_each(lern_search search, const lern_run *run, lern_hit
     results into = {hits, search.k};
     search.receive = keep_best;
     search.context = &into;
-    lern_hits_clear(hits, search.count * search.k);
+    lern_pad_hits(hits, 0, search.count * search.k);
     LERN_TRY(lern_search_run(&search, run));
     return lern_agree_hits(lern_team_of(run), 0, hits, search.count, search.k);
 }

@@ -1,6 +1,7 @@
 #include "match/links.h"
 
 #include "base/alloc.h"
+#include "base/best.h"
 #include "base/error.h"
 #include "kernel/sums.h"
 #include "table/hits.h"
@@ -52,7 +53,7 @@ static lern_status assign(const lern_hit *hits, size_t k, const lern_hit *links,
 lern_status lern_match_one_to_one(const lern_hit *hits, size_t count, size_t k, double line,
                                   lern_hit *partners)
 {
-    lern_hits_clear(partners, count);
+    lern_pad_hits(partners, 0, count);
     lern_hit *links = NULL;
     size_t link_count = 0;
     lern_status status = lern_links_rank(hits, count * k, line, &links, &link_count);

@@ -45,12 +45,6 @@ size_t lern_hits_unique(lern_hit *hits, size_t count)
     return kept;
 }
 
-void lern_hits_clear(lern_hit *hits, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        hits[i] = (lern_hit){-1, 0};
-}
-
 void lern_hits_choose(lern_hit *candidates, size_t count, lern_hit *hits, size_t k)
 {
     lern_hits_sort(candidates, count);

@@ -12,7 +12,4 @@ size_t lern_hits_unique(lern_hit *hits, size_t count);
 /* Sorts the candidates, and fills k hits with the best that score above 0, and then with padding. */
 void lern_hits_choose(lern_hit *candidates, size_t count, lern_hit *hits, size_t k);
 
-/* Fills them with padding. */
-void lern_hits_clear(lern_hit *hits, size_t count);
-
 #endif

@@ -1,4 +1,5 @@
 /* Recall: code each query, shortlist rows from the matrices, rescore those, and keep the best. */
+#include "base/best.h"
 #include "base/team.h"
 #include "code/similarity.h"
 #include "table/agree.h"
@@ -303,7 +304,7 @@ lern_status lern_table_recall(const lern_table *table, const lern_query *queries
 {
     options = options ? options : &defaults;
     LERN_TRY(check_options(options));
-    lern_hits_clear(hits, count * options->k);
+    lern_pad_hits(hits, 0, count * options->k);
     lern_table_begin_reading(table);
     const lern_status status = recall_batch(&(batch){table, queries, count, options, hits, NULL, 0});
     lern_table_end_reading(table);
